@@ -4,7 +4,7 @@ COPY .mvn .mvn
 COPY pom.xml .
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 \
-    mvn -B -q -Dquick -Dmaven.test.skip -Dspotless.check.skip package
+    mvn -B -q -Dquick -Dmaven.test.skip -Dspotless.check.skip -Dassembly.skipAssembly package
 # Unpacked, it starts sooner.
 RUN java -Djarmode=tools -jar target/waybill.jar extract --destination /opt/waybill
 

@@ -230,13 +230,17 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
-      <!-- The examples, so that the demo runs from the bare jar. -->
+      <!-- The examples, for the demo. This folder is also a home, so nothing else of it may be packed. -->
       <resource>
         <directory>${project.basedir}</directory>
         <targetPath>examples</targetPath>
         <includes>
-          <include>routes/*.yaml</include>
-          <include>config/application.properties</include>
+          <include>routes/book-trip.yaml</include>
+          <include>routes/enquiry-to-ticket.yaml</include>
+          <include>routes/enrich-lead.yaml</include>
+          <include>routes/onboard-customer.yaml</include>
+          <include>routes/refund.yaml</include>
+          <include>routes/supplier-invoice.yaml</include>
           <include>config/customers.sql</include>
         </includes>
       </resource>
@@ -245,6 +249,30 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <finalName>waybill-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+          <overrideUid>0</overrideUid>
+          <overrideGid>0</overrideGid>
+          <overrideUserName>root</overrideUserName>
+          <overrideGroupName>root</overrideGroupName>
+          <descriptors>
+            <descriptor>src/assembly/archive.xml</descriptor>
+          </descriptors>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>gg.jte</groupId>

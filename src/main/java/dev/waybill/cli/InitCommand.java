@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
         },
         footer = {"", "Example:", "  waybill init shop"})
 final class InitCommand implements Callable<Integer> {
-    private static final String REQUESTS = "orders.jsonl";
+    static final String REQUESTS = "orders.jsonl";
     private static final List<String> FILES =
             List.of("routes/place-order.yaml", "config/application.properties", "config/shop.sql", REQUESTS);
 

@@ -2,15 +2,13 @@ package dev.waybill.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.workflow.Address;
 import java.io.IOException;
-import java.io.StringReader;
 import java.util.List;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.support.PropertiesLoaderUtils;
 
 /** The example workflows and their settings, as the jar carries them. */
 final class Examples {
@@ -27,33 +25,20 @@ final class Examples {
             "routes/supplier-invoice.yaml",
             SCRIPT);
 
-    private static final Pattern URL = Pattern.compile("waybill\\.destinations\\.[^.]+\\.url");
-    private static final Pattern HARMLESS = Pattern.compile(
-            "waybill\\.(policies\\..+|teams\\.[^.]+\\.due|destinations\\.[^.]+\\.(timeout|idempotency\\..+))");
-
     private Examples() {}
 
     static String text(String file) throws IOException {
         return new ClassPathResource("examples/" + file).getContentAsString(UTF_8);
     }
 
-    /**
-     * The examples' properties, with every destination in the sandbox. The jar may have been built from a home that has
-     * since been given real addresses and credentials, so none of those is taken over.
-     */
+    /** The demo's own, since those of the checkout's home may have been given real addresses and secrets. */
     static SortedMap<String, String> properties(String sandboxUrl) throws IOException {
-        var bundled = new Properties();
-        bundled.load(new StringReader(text(PROPERTIES)));
+        Properties bundled =
+                PropertiesLoaderUtils.loadProperties(new ClassPathResource("demo.properties", Examples.class));
         var properties = new TreeMap<String, String>();
         for (String name : bundled.stringPropertyNames()) {
-            if (URL.matcher(name).matches()) {
-                properties.put(name, sandboxUrl);
-            } else if (HARMLESS.matcher(name).matches()) {
-                properties.put(name, bundled.getProperty(name));
-            }
+            properties.put(name, bundled.getProperty(name).replace("${sandbox}", sandboxUrl));
         }
-        properties.put("waybill.destinations." + DATABASE + ".url", Address.Database.EMBEDDED);
-        properties.put("waybill.destinations." + DATABASE + ".init", SCRIPT);
         return properties;
     }
 }

@@ -31,7 +31,9 @@ final class NodeProcess implements AutoCloseable {
     /** These could point the node at the user's own ledger, broker or destinations. */
     private static final Pattern SETTING = Pattern.compile("(?i)(waybill|spring|server|management|camel)[_.].*");
 
-    private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC");
+    /** The launcher's choice of collector, class-data archive and warnings. */
+    private static final Pattern INHERITED = Pattern.compile(
+            "-XX:\\+Use\\w+GC|(-XX:SharedArchiveFile=|-Xlog:|--enable-native-access=|--sun-misc-unsafe-memory-access=).*");
 
     private final DemoHome home;
     private final Class<?> main;
@@ -110,7 +112,7 @@ final class NodeProcess implements AutoCloseable {
         // It lives too briefly for the optimising compiler to pay.
         command.add("-XX:TieredStopAtLevel=1");
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(COLLECTOR.asMatchPredicate())
+                .filter(INHERITED.asMatchPredicate())
                 .forEach(command::add);
         // A killed JVM leaves its temporary files behind, so they go where the demo removes them.
         command.add("-XX:-UsePerfData");

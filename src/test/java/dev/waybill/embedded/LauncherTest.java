@@ -8,15 +8,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The {@code waybill} script, in a checkout whose Java and Maven only say how they were called. */
+/** The {@code waybill} script, in a checkout whose Java and Maven are scripts that say how they were called. */
 class LauncherTest {
+    private static final String ARCHIVE = "-XX:SharedArchiveFile=";
+
     private record Result(int status, List<String> out, List<String> err) {}
 
     @TempDir
@@ -25,12 +26,14 @@ class LauncherTest {
     private Path checkout;
     private Path bin;
     private Path jar;
+    private Path cache;
 
     @BeforeEach
     void checkOut() throws IOException {
         temp = temp.toRealPath();
         checkout = temp.resolve("my checkout");
         jar = checkout.resolve("target/waybill.jar");
+        cache = temp.resolve("my cache");
         Files.createDirectories(checkout.resolve("src/main"));
         Files.createDirectories(checkout.resolve("target"));
         Files.createFile(checkout.resolve("pom.xml"));
@@ -38,13 +41,13 @@ class LauncherTest {
 
         bin = Files.createDirectory(temp.resolve("bin"));
         Files.createSymbolicLink(bin.resolve("waybill"), Path.of("../my checkout/waybill"));
-        for (String tool : List.of("bash", "dirname", "find", "mktemp", "readlink", "rm", "touch")) {
+        for (String tool : "bash cat cksum cp dirname env find ln mkdir mv readlink rm tail touch".split(" ", -1)) {
             Files.createSymbolicLink(
                     bin.resolve(tool),
                     Path.of(Program.of("sh", "-c", "command -v " + tool).run()));
         }
         installJava("17.0.15");
-        install("mvn", "touch target/waybill.jar");
+        install("mvn", "echo first > target/waybill.jar");
     }
 
     @Test
@@ -53,7 +56,8 @@ class LauncherTest {
 
         assertThat(result.out())
                 .startsWith(temp.toString(), "-XX:TieredStopAtLevel=1")
-                .endsWith("-jar", jar.toString(), "check", "--home", "my home");
+                .endsWith("check", "--home", "my home");
+        assertThat(jarOf(result)).hasSameTextualContentAs(jar);
     }
 
     @Test
@@ -74,18 +78,72 @@ class LauncherTest {
     }
 
     @Test
-    void clientCommandsShareOneUnpackedJarUntilItIsStale() throws Exception {
-        waybill("");
-        Files.setLastModifiedTime(jar, FileTime.from(Instant.now().minusSeconds(60)));
-        Files.setLastModifiedTime(checkout.resolve("pom.xml"), FileTime.fromMillis(0));
-        Files.setLastModifiedTime(checkout.resolve("src/main"), FileTime.fromMillis(0));
+    void inTheArchiveItRunsTheJarBesideItAndNeedsNoMaven() throws Exception {
+        Path script = Files.createDirectories(temp.resolve("my install/bin")).resolve("waybill");
+        Files.move(checkout.resolve("waybill"), script);
+        Files.delete(bin.resolve("mvn"));
+        Files.delete(bin.resolve("waybill"));
+        Files.createSymbolicLink(bin.resolve("waybill"), script);
+        assertFails("cannot read " + temp.resolve("my install/lib/waybill.jar"));
 
-        Path unpacked = jarOf("runs");
-        assertThat(unpacked).isNotEqualTo(jar).isEqualTo(jarOf("cases"));
+        Files.writeString(Files.createDirectory(temp.resolve("my install/lib")).resolve("waybill.jar"), "released");
 
-        Files.setLastModifiedTime(jar, FileTime.from(Instant.now().plusSeconds(60)));
-        assertThat(jarOf("runs")).isNotEqualTo(unpacked);
-        assertThat(unpacked.getParent()).doesNotExist();
+        assertThat(jarOf(waybill("", "serve"))).startsWith(cache).hasContent("released");
+    }
+
+    @Test
+    void eachKindOfCommandRehearsesOnceForEachJavaAndWithoutTheUsersSettings() throws Exception {
+        Path client = archiveOf(waybill("", "runs"));
+        Path server = archiveOf(waybill("", "serve"));
+        assertThat(client).hasContent("client 17.0.15");
+        assertThat(server).hasContent("server 17.0.15");
+
+        Files.writeString(server, "kept");
+        assertThat(archiveOf(waybill("", "check"))).isEqualTo(client);
+        assertThat(archiveOf(waybill("", "serve"))).hasContent("kept");
+
+        installJava("25.0.1");
+        assertThat(archiveOf(waybill("", "serve"))).hasContent("server 25.0.1");
+    }
+
+    @Test
+    void anOutdatedJarLeavesTheCacheUnlessAServerRunsFromIt() throws Exception {
+        Path first = jarOf(waybill("", "serve"));
+        Files.writeString(jar, "second");
+        Path second = jarOf(waybill("", "runs"));
+        assertThat(first).doesNotExist();
+
+        Files.writeString(
+                second.getParent().resolveSibling("servers"),
+                ProcessHandle.current().pid() + "\n");
+        Files.writeString(jar, "third");
+
+        assertThat(jarOf(waybill("", "runs"))).hasContent("third");
+        assertThat(second).hasContent("second");
+    }
+
+    @Test
+    void whileAnotherLauncherPreparesItGoesOnWithoutAndOnceThatIsDeadItTakesOver() throws Exception {
+        Path lock = archiveOf(waybill("", "runs")).resolveSibling("lock");
+        Process other = new ProcessBuilder("cat").start();
+        Files.createSymbolicLink(lock, Path.of(Long.toString(other.pid())));
+
+        assertThat(waybill("", "serve").out())
+                .noneMatch(word -> word.startsWith(ARCHIVE))
+                .endsWith("serve");
+
+        other.destroyForcibly().waitFor();
+        assertThat(archiveOf(waybill("", "serve"))).hasContent("server 17.0.15");
+    }
+
+    @Test
+    void withoutACacheItRunsTheJarAsItIs() throws Exception {
+        Files.writeString(cache, "a file is in the way");
+
+        Result result = waybill("", "serve");
+
+        assertThat(jarOf(result)).isEqualTo(jar);
+        assertThat(result.err()).containsExactly("waybill: building " + jar);
     }
 
     @Test
@@ -108,9 +166,16 @@ class LauncherTest {
         assertFails("cannot run java");
     }
 
-    private Path jarOf(String command) throws Exception {
-        List<String> words = waybill("", command).out();
-        return Path.of(words.get(words.indexOf("-jar") + 1));
+    private static Path jarOf(Result result) {
+        return Path.of(result.out().get(result.out().indexOf("-jar") + 1));
+    }
+
+    private static Path archiveOf(Result result) {
+        return result.out().stream()
+                .filter(word -> word.startsWith(ARCHIVE))
+                .map(word -> Path.of(word.substring(ARCHIVE.length())))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void assertFails(String cause) throws Exception {
@@ -121,7 +186,13 @@ class LauncherTest {
 
     private void installJava(String version) throws IOException {
         install("java", """
-                if [ "$1" = -version ]; then echo 'openjdk version "%s"' >&2; else printf '%%s\\n' "$(pwd -P)" "$@"; fi
+                for last; do case $last in -XX:ArchiveClassesAtExit=*) archive=${last#*=} ;; esac; done
+                case $* in
+                  -version) echo 'openjdk version "%1$s"' >&2 ;;
+                  *jarmode*) mkdir "$last" && cp "$4" "$last" ;;
+                  *Rehearsal*) echo "$last %1$s$SPRING_DATASOURCE_URL" > "$archive" ;;
+                  *) printf '%%s\\n' "$(pwd -P)" "$@" ;;
+                esac
                 """.formatted(version));
     }
 
@@ -133,7 +204,16 @@ class LauncherTest {
         ProcessBuilder builder = new ProcessBuilder(
                 Program.of(bin.resolve("waybill").toString()).with(arguments).words());
         builder.environment().clear();
-        builder.environment().putAll(Map.of("PATH", bin.toString(), "WAYBILL_OPTS", options));
+        builder.environment()
+                .putAll(Map.of(
+                        "PATH",
+                        bin.toString(),
+                        "WAYBILL_OPTS",
+                        options,
+                        "XDG_CACHE_HOME",
+                        cache.toString(),
+                        "SPRING_DATASOURCE_URL",
+                        "the user's ledger"));
         Process process = builder.directory(temp.toFile()).start();
         List<String> out = process.inputReader(UTF_8).lines().toList();
         List<String> err = process.errorReader(UTF_8).lines().toList();

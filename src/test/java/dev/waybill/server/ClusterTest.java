@@ -335,7 +335,7 @@ class ClusterTest {
         assertThat(unreachable.output())
                 .contains("The ledger cannot be opened", "refused")
                 .hasLineCount(1);
-        assertThat(outdated.output()).contains("a newer Waybill").hasLineCount(1);
+        assertThat(outdated.output()).contains("a newer Waybill", "format 999").hasLineCount(1);
     }
 
     private void startBoth(Map<String, String> firstEnvironment, Map<String, String> secondEnvironment)
