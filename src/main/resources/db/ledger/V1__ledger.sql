@@ -64,6 +64,27 @@ CREATE INDEX runs_due ON runs (pool, priority, wake_at) WHERE node IS NULL AND w
 CREATE INDEX runs_held ON runs (held_by, priority DESC, number) WHERE held_by IS NOT NULL;
 CREATE INDEX runs_waiting ON runs (wake_at) WHERE node IS NULL AND wake_at IS NOT NULL;
 
+-- A task is one client's runs under one correlation id. Only one that is cancelled has a row.
+CREATE TABLE cancelled_tasks (
+    client text COLLATE "C" NOT NULL,
+    correlation_id text COLLATE "C" NOT NULL,
+    cancelled_at timestamptz NOT NULL,
+    cancelled_by text NOT NULL,
+    awaits text COLLATE "C", -- the run whose end lets the cancellation go on
+    finished boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (client, correlation_id)
+);
+CREATE INDEX cancelled_tasks_unfinished ON cancelled_tasks (cancelled_at) WHERE NOT finished;
+
+-- Whether a task takes a new run. A cancellation holds this lock exclusively, so the run either commits before it, and is
+-- found, or waits for it, and is refused. It is a function because each query in one sees what has been committed
+-- by then, while the statement that calls it sees only what was committed before it began to wait.
+CREATE FUNCTION task_is_open(who text, correlation text) RETURNS boolean VOLATILE LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(1, hashtext(who || ' ' || correlation));
+    RETURN NOT EXISTS (SELECT FROM cancelled_tasks WHERE client = who AND correlation_id = correlation);
+END $$;
+
 -- The destinations' ids for what runs have done.
 CREATE TABLE run_references (
     reference text COLLATE "C" NOT NULL,

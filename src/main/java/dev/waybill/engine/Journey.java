@@ -6,6 +6,7 @@ import dev.waybill.ledger.Append;
 import dev.waybill.ledger.Custody;
 import dev.waybill.ledger.Stored;
 import dev.waybill.recovery.Case;
+import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Run;
 import java.time.Instant;
@@ -102,7 +103,7 @@ final class Journey {
         if (failure != null) {
             throw failure;
         }
-        if (parkedUntil == null && !run.state().atRest()) {
+        if (parkedUntil == null && !run.state().atRest() && !Course.awaitsItsTurn(run)) {
             throw new IllegalStateException("the routes left the run neither ended, parked nor with a case");
         }
         Stream<Instant> dueTimes =

@@ -76,7 +76,7 @@ final class Moves {
         Journey journey = Journey.of(exchange);
         if (!journey.run().halted()) {
             end(exchange);
-        } else if (journey.run().stopped() == null) {
+        } else if (journey.run().stopped() == null && !Course.awaitsItsTurn(journey.run())) {
             make(journey, Course.afterCancellation(journey.run()));
         }
     }

@@ -36,6 +36,7 @@ final class BatchStatement {
                             ?::timestamptz[], ?::text[], ?::int4[], ?::uuid[], ?::timestamptz[], ?::text[], ?::timestamptz[])
                      AS new (id, workflow, version, client, input_digest, correlation_id, state, key, frees_key,
                              key_until, pool, priority, node, wake_at, held_by, ended_at)
+                WHERE task_is_open(client, correlation_id)
                 ON CONFLICT DO NOTHING
                 RETURNING id
             ), appended AS (

@@ -57,7 +57,14 @@ public final class Course {
 
     /** For a cancelled run whose operations are all settled. */
     public static Move afterCancellation(Run run) {
-        String reason = requireNonNull(run.cancelled()).by() + " cancelled the run";
+        Entry.Cancelled cancelled = requireNonNull(run.cancelled());
+        String reason = cancelled.by() + " cancelled the run";
+        if (cancelled.obstacle() != null && !run.confirmedWrites().isEmpty()) {
+            String lasting = withoutUndo(run)
+                    .map(write -> ", and " + write.key().describe() + " is done and has no undo")
+                    .orElse("");
+            return new Move.Ask(run.confirmedWrites().get(0).key(), reason + ", but " + cancelled.obstacle() + lasting);
+        }
         return withoutUndo(run)
                 .<Move>map(write -> new Move.Ask(
                         write.key(), reason + ", but " + write.key().step() + " is done and has no undo"))
@@ -92,21 +99,37 @@ public final class Course {
 
     /** The entries that cancel a run. Cases of doubt stay open, and so do those about an undo. */
     public static List<Entry> cancel(Run run, String by, Instant now) {
+        return cancel(run, new Entry.Cancelled(now, by));
+    }
+
+    /** A run that is halted already takes only the cancellation that ends its wait for its turn. */
+    public static List<Entry> cancel(Run run, Entry.Cancelled cancelled) {
         if (run.halted()) {
-            return List.of();
+            return queued(run) && !cancelled.queued() ? List.of(cancelled) : List.of();
         }
         var entries = new ArrayList<Entry>();
-        entries.add(new Entry.Cancelled(now, by));
+        entries.add(cancelled);
         for (Case open : run.openCases()) {
             if (!run.operation(open.key()).uncertain()) {
-                entries.add(new Entry.CaseResolved(now, open.id(), CaseAction.CANCEL, by, "The run was cancelled."));
+                entries.add(new Entry.CaseResolved(
+                        cancelled.at(), open.id(), CaseAction.CANCEL, cancelled.by(), "The run was cancelled."));
             }
         }
         return entries;
     }
 
+    /** Whether the run has writes to undo, but not before the newer runs of its task have ended. */
+    public static boolean awaitsItsTurn(Run run) {
+        return queued(run) && run.ended() == null && !run.confirmedWrites().isEmpty();
+    }
+
+    private static boolean queued(Run run) {
+        return run.cancelled() != null && run.cancelled().queued();
+    }
+
     private static boolean mayUndo(Run run) {
         return run.stopped() != null
+                && !awaitsItsTurn(run)
                 && run.ended() == null
                 && run.operations().keySet().stream().allMatch(key -> key.undoes() || settled(run, key));
     }

@@ -117,8 +117,18 @@ public sealed interface Entry {
 
     record CaseResolved(Instant at, UUID id, CaseAction action, String by, String note) implements Entry {}
 
-    /** Nothing new is to be sent. The run stops once what is in flight or in doubt is settled. */
-    record Cancelled(Instant at, String by) implements Entry {}
+    /**
+     * Nothing new is to be sent. The run stops once what is in flight or in doubt is settled.
+     *
+     * @param queued whether its undos wait for the newer runs of its task, until another of these entries follows
+     * @param obstacle why a person has to say whether it is undone
+     */
+    record Cancelled(
+            Instant at, String by, boolean queued, @Nullable String obstacle) implements Entry {
+        public Cancelled(Instant at, String by) {
+            this(at, by, false, null);
+        }
+    }
 
     /** The run goes no further, and its writes are to be undone. */
     record Stopped(Instant at, String reason) implements Entry {}

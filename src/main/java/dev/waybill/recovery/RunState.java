@@ -15,4 +15,9 @@ public enum RunState implements Worded {
     public boolean atRest() {
         return this != RUNNING && this != COMPENSATING;
     }
+
+    /** Whether it has ended in a way that leaves a cancellation nothing to do. */
+    public boolean beyondCancelling() {
+        return this == FAILED || this == COMPENSATED || this == CLOSED;
+    }
 }

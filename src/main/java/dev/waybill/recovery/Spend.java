@@ -31,7 +31,7 @@ public record Spend(long calls, BigDecimal cost, BigDecimal tokens) {
         return new Spend(1, amount(action.cost(), scope), amount(tokens, scope));
     }
 
-    Spend plus(Spend other) {
+    public Spend plus(Spend other) {
         return new Spend(calls + other.calls, cost.add(other.cost), tokens.add(other.tokens));
     }
 

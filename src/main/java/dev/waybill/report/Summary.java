@@ -1,6 +1,7 @@
 package dev.waybill.report;
 
 import dev.waybill.recovery.Case;
+import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
@@ -19,6 +20,9 @@ final class Summary {
             sentences.add("The run stopped because " + run.stopped().reason());
         } else if (run.cancelled() != null) {
             sentences.add(run.cancelled().by() + " cancelled the run");
+        }
+        if (Course.awaitsItsTurn(run)) {
+            sentences.add("It is undone when the newer runs of its task have ended");
         }
         for (Case open : run.openCases()) {
             sentences.add(open.opened().reason());

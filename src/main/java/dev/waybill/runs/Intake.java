@@ -18,6 +18,7 @@ import dev.waybill.home.LiveSetup;
 import dev.waybill.home.Settings;
 import dev.waybill.home.Setup;
 import dev.waybill.json.Json;
+import dev.waybill.ledger.CancelledTasks;
 import dev.waybill.ledger.Definitions;
 import dev.waybill.ledger.Ledger;
 import dev.waybill.ledger.Originals;
@@ -25,6 +26,7 @@ import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Ids;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
+import dev.waybill.recovery.TaskId;
 import dev.waybill.recovery.Version;
 import dev.waybill.workflow.Workflow;
 import java.time.Duration;
@@ -59,6 +61,7 @@ public class Intake {
     private final Dispatcher dispatcher;
     private final Ledger ledger;
     private final Originals originals;
+    private final CancelledTasks cancelledTasks;
     private final InstantSource clock;
 
     Intake(
@@ -67,12 +70,14 @@ public class Intake {
             Dispatcher dispatcher,
             Ledger ledger,
             Originals originals,
+            CancelledTasks cancelledTasks,
             InstantSource clock) {
         this.setup = setup;
         this.definitions = definitions;
         this.dispatcher = dispatcher;
         this.ledger = ledger;
         this.originals = originals;
+        this.cancelledTasks = cancelledTasks;
         this.clock = clock;
     }
 
@@ -119,7 +124,18 @@ public class Intake {
         return dispatcher
                 .start(Run.start(workflow, accepted), entries)
                 .map(run -> new Receipt(run, false))
-                .or(() -> asCopy(request, client, key));
+                .or(() -> asCopy(request, client, key))
+                .or(() -> refuseIfCancelled(TaskId.of(accepted), request, client, key));
+    }
+
+    private Optional<Receipt> refuseIfCancelled(TaskId task, Submission request, Client client, @Nullable String key) {
+        if (cancelledTasks.find(task).isEmpty()) {
+            return Optional.empty();
+        }
+        // A copy of the request may have got in just ahead of the cancellation.
+        return Optional.of(asCopy(request, client, key)
+                .orElseThrow(() -> CONFLICT.because("the task " + Json.write(task.correlationId())
+                        + " is cancelled, and takes no new runs; new work needs a new correlationId")));
     }
 
     private static Workflow admit(Submission request, Setup live) {

@@ -12,7 +12,6 @@ import dev.waybill.ledger.RunIndex;
 import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Run;
-import dev.waybill.recovery.RunState;
 import dev.waybill.report.RunReport;
 import java.time.InstantSource;
 import java.util.List;
@@ -58,7 +57,7 @@ public class Runs {
         if (!client.mayCancel(run.accepted().client())) {
             throw FORBIDDEN.because("only its requester or an admin may cancel a run");
         }
-        if (run.ended() != null && run.state() != RunState.COMPLETED) {
+        if (run.state().beyondCancelling()) {
             throw CONFLICT.because("the run has already ended as " + run.state().word());
         }
         return Course.cancel(run, client.name(), clock.instant());

@@ -47,7 +47,7 @@ public record Submission(
                 replyTo);
     }
 
-    private static String identifier(String field, JsonNode value) {
+    static String identifier(String field, JsonNode value) {
         if (!value.isString() && !(value.isNumber() && value.canConvertToExactIntegral())) {
             throw UNREADABLE.because("\"" + field + "\" must be text or an integer");
         }

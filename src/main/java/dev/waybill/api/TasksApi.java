@@ -1,0 +1,47 @@
+package dev.waybill.api;
+
+import dev.waybill.home.Client;
+import dev.waybill.recovery.UrlEncoding;
+import dev.waybill.report.TaskReport;
+import dev.waybill.runs.Tasks;
+import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/v1/correlations/{id}")
+class TasksApi {
+    private final Tasks tasks;
+
+    TasksApi(Tasks tasks) {
+        this.tasks = tasks;
+    }
+
+    @GetMapping
+    TaskReport show(@PathVariable String id, HttpServletRequest request, @AuthenticationPrincipal Client client) {
+        return tasks.show(client, id, owner(request));
+    }
+
+    @PostMapping("/cancel")
+    ResponseEntity<TaskReport> cancel(
+            @PathVariable String id, HttpServletRequest request, @AuthenticationPrincipal Client client) {
+        TaskReport task = tasks.cancel(client, id, owner(request));
+        return ResponseEntity.accepted()
+                .contentType(MediaType.APPLICATION_JSON)
+                .header(
+                        "Location",
+                        "/v1/correlations/" + UrlEncoding.escape(id) + "?client=" + UrlEncoding.escape(task.client()))
+                .body(task);
+    }
+
+    private static @Nullable String owner(HttpServletRequest request) {
+        return new Parameters(request, "client").text("client");
+    }
+}

@@ -1,0 +1,41 @@
+package dev.waybill.ledger;
+
+import dev.waybill.json.Worded;
+import dev.waybill.recovery.RunState;
+import dev.waybill.recovery.TaskId;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Finds the runs of a task. */
+@Component
+public class TaskIndex {
+    private static final int MAX_CLIENTS = 20;
+
+    public record Member(String run, RunState state) {}
+
+    private final JdbcClient jdbc;
+
+    TaskIndex(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Newest first. */
+    public List<Member> members(TaskId task) {
+        return jdbc.sql("SELECT id, state FROM runs WHERE correlation_id = ? AND client = ? ORDER BY number DESC")
+                .params(task.correlationId(), task.client())
+                .query((row, n) -> new Member(
+                        row.getString("id"),
+                        Worded.parse(RunState.class, row.getString("state")).orElseThrow()))
+                .list();
+    }
+
+    /** Some of the clients that have runs under this correlation id; {@code first} leads them if it is one. */
+    public List<String> clients(String correlationId, String first) {
+        return jdbc.sql(
+                        "SELECT client FROM runs WHERE correlation_id = ? GROUP BY client ORDER BY client <> ?, client LIMIT ?")
+                .params(correlationId, first, MAX_CLIENTS)
+                .query((row, n) -> row.getString("client"))
+                .list();
+    }
+}
