@@ -79,7 +79,9 @@ final class Fold {
         } else if (entry instanceof Entry.Ended end) {
             ended = end;
             // Its task goes on without it, so if late evidence reopens it, no turn will come.
-            cancelled = cancelled != null && cancelled.queued() ? new Entry.Cancelled(cancelled.at(), cancelled.by()) : cancelled;
+            cancelled = cancelled != null && cancelled.queued()
+                    ? new Entry.Cancelled(cancelled.at(), cancelled.by())
+                    : cancelled;
         } else if (!entry.equals(start.accepted())) {
             throw new IllegalArgumentException(
                     "run " + start.id() + " cannot take a " + entry.getClass().getSimpleName());

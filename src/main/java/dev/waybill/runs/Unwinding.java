@@ -139,7 +139,9 @@ class Unwinding {
 
     private static boolean wasAskedAbout(Run run) {
         String obstacle = run.cancelled() == null ? null : run.cancelled().obstacle();
-        return obstacle != null && run.cases().stream().anyMatch(found -> found.opened().reason().contains(obstacle));
+        return obstacle != null
+                && run.cases().stream()
+                        .anyMatch(found -> found.opened().reason().contains(obstacle));
     }
 
     private Run load(Member member) {
