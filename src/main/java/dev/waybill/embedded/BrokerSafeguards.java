@@ -14,6 +14,8 @@ import org.apache.activemq.artemis.utils.CompositeAddress;
 
 /** The rules that neither Artemis's settings nor its security checks can express. */
 record BrokerSafeguards(BrokerAddresses addresses) implements ActiveMQServerMessagePlugin, ActiveMQServerQueuePlugin {
+    /** STOMP has no frame that creates a temporary queue. Brokers commonly take this prefix to mean one. */
+    private static final String TEMPORARY = "/temp-queue/";
 
     @Override
     public void beforeSend(
@@ -37,6 +39,10 @@ record BrokerSafeguards(BrokerAddresses addresses) implements ActiveMQServerMess
         String address = CompositeAddress.extractAddressName(queue.getAddress().toString());
         if (addresses.isForReplies(address) && !addresses.isForReplies(name)) {
             throw new ActiveMQSecurityException("The queue name " + name + " is reserved; choose another");
+        }
+        // One that Waybill creates for a late reply would last as long as its pooled connection, and not be swept.
+        if (name.startsWith(TEMPORARY) && !BrokerSecurity.INTERNAL_USER.equals(String.valueOf(queue.getUser()))) {
+            queue.setTemporary(true).setDurable(false);
         }
     }
 }

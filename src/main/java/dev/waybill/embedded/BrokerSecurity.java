@@ -78,21 +78,22 @@ final class BrokerSecurity implements ActiveMQSecurityManager3 {
         return switch (action) {
             case SEND -> address.equals(BrokerAddresses.RUNS);
             case MANAGE, VIEW, EDIT -> false;
-            case CONSUME,
-                    BROWSE,
-                    CREATE_ADDRESS,
+            case CONSUME, BROWSE -> addresses.isForReplies(address) && createdBy(address, agent, INTERNAL_USER);
+            case CREATE_ADDRESS,
                     DELETE_ADDRESS,
                     CREATE_DURABLE_QUEUE,
                     DELETE_DURABLE_QUEUE,
                     CREATE_NON_DURABLE_QUEUE,
-                    DELETE_NON_DURABLE_QUEUE -> addresses.isForReplies(address) && isOpenTo(agent, address);
+                    DELETE_NON_DURABLE_QUEUE -> addresses.isForReplies(address) && createdBy(address, agent);
         };
     }
 
-    /** Waybill creates the queue itself when a reply is ready before anyone listens. */
-    private boolean isOpenTo(String agent, String address) {
-        return queueCreators.apply(address).stream()
-                .allMatch(creator -> creator.equals(agent) || creator.equals(INTERNAL_USER));
+    /**
+     * Waybill creates the queue itself when a reply is ready before anyone listens. No agent may change that queue, and
+     * {@link PrivateReplies} gives each that listens there only its own replies.
+     */
+    private boolean createdBy(String address, String... users) {
+        return List.of(users).containsAll(queueCreators.apply(address));
     }
 
     private Optional<Client> client(@Nullable String user, @Nullable String password) {

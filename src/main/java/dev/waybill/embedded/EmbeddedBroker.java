@@ -8,12 +8,14 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
+import org.apache.activemq.artemis.core.server.ServerSession;
 import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.slf4j.Logger;
@@ -35,6 +37,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         BrokerAddresses addresses = new BrokerAddresses(access);
         Configuration configuration = BrokerConfiguration.of(folder, inVmId, host, port);
         configuration.registerBrokerPlugin(new BrokerSafeguards(addresses));
+        configuration.registerBrokerPlugin(new PrivateReplies(access, this::session));
         server = new ActiveMQServerImpl(configuration, new BrokerSecurity(access, this::queueCreators));
         sweeper = new ReplyQueueSweeper(server, addresses);
     }
@@ -90,6 +93,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
         long interval = ReplyQueueSweeper.INTERVAL.toSeconds();
         server.getScheduledPool().scheduleWithFixedDelay(this::sweepReplyQueues, interval, interval, TimeUnit.SECONDS);
+    }
+
+    private Optional<ServerSession> session(String id) {
+        return Optional.ofNullable(server.getSessionByID(id));
     }
 
     private List<String> queueCreators(String address) {

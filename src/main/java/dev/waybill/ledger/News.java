@@ -93,6 +93,7 @@ final class News {
         ReplyAddress asked = request.address();
         var to = new ReplyAddress(
                 asked.broker(), asked.kind(), asked.name(), requireNonNullElse(asked.correlationId(), run.id()));
-        news.add(new Outgoing.Message(to, Json.write(RunReport.of(run, request.duplicate())), null));
+        news.add(Outgoing.Message.reply(
+                run.accepted().client(), to, Json.write(RunReport.of(run, request.duplicate()))));
     }
 }

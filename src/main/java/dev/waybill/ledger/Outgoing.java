@@ -10,8 +10,26 @@ public sealed interface Outgoing {
     String DEAD_LETTERS = "waybill.dead";
     String EVENTS = "waybill.events";
 
-    /** @param error for a dead letter, its cause */
-    record Message(ReplyAddress to, String body, @Nullable String error) implements Outgoing {}
+    /** The header that names the client whose request a reply answers, or a dead letter holds. */
+    String CLIENT_HEADER = "WaybillClient";
+
+    /**
+     * @param error for a dead letter, its cause
+     * @param client for a reply, whom it is for
+     */
+    record Message(
+            ReplyAddress to,
+            String body,
+            @Nullable String error,
+            @Nullable String client) implements Outgoing {
+        public Message(ReplyAddress to, String body, @Nullable String error) {
+            this(to, body, error, null);
+        }
+
+        public static Message reply(String client, ReplyAddress to, String body) {
+            return new Message(to, body, null, client);
+        }
+    }
 
     /** For a team's webhook, whose address is looked up when it is sent. */
     record Announcement(String team, Event event) implements Outgoing {}

@@ -24,8 +24,8 @@ final class Envelopes {
     /** Why a message is a dead letter. */
     static final String ERROR = "WaybillError";
 
-    /** Who sent a request that became a dead letter. An exhausted run has none. */
-    static final String CLIENT = "WaybillClient";
+    /** Who sent the request that a reply answers, or that became a dead letter. An exhausted run has none. */
+    static final String CLIENT = Outgoing.CLIENT_HEADER;
 
     /** A dead letter's id. A JMSMessageID would not do: STOMP gives none, and it changes when a letter is put back. */
     static final String LETTER = "WaybillLetter";
@@ -68,6 +68,9 @@ final class Envelopes {
             for (Outgoing.Message outgoing : messages) {
                 TextMessage message = session.createTextMessage(outgoing.body());
                 message.setJMSCorrelationID(outgoing.to().correlationId());
+                if (outgoing.client() != null) {
+                    message.setStringProperty(CLIENT, outgoing.client());
+                }
                 if (outgoing.error() != null) {
                     markDead(message, outgoing.error(), now);
                 }

@@ -136,7 +136,7 @@ class Reception {
         if (replyTo != null) {
             Envelopes.send(
                     session,
-                    List.of(new Outgoing.Message(replyTo, Json.write(refusal.problem()), null)),
+                    List.of(Outgoing.Message.reply(client.name(), replyTo, Json.write(refusal.problem()))),
                     clock.instant());
         }
     }
