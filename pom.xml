@@ -158,6 +158,13 @@
       <version>1.8</version>
     </dependency>
 
+    <!-- MCP -->
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp</artifactId>
+      <version>2.2.0</version>
+    </dependency>
+
     <!-- The console -->
     <dependency>
       <groupId>gg.jte</groupId>

@@ -29,6 +29,7 @@ class LayoutTest {
             "sandbox",
             "messaging",
             "api",
+            "mcp",
             "console",
             "server",
             "demo",
@@ -85,7 +86,7 @@ class LayoutTest {
     void theDoorsChangeRunsOnlyThroughTheOperationsOfRuns() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(List.of("api", "console", "cli")))
+                .resideInAnyPackage(packages(List.of("api", "mcp", "console", "cli")))
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Ledger.class, Dispatcher.class)

@@ -2,9 +2,11 @@ package dev.waybill.runs;
 
 import dev.waybill.home.Client;
 import dev.waybill.home.LiveSetup;
+import dev.waybill.home.Setup;
 import dev.waybill.ledger.Definitions;
 import dev.waybill.recovery.Version;
 import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Workflow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -44,6 +46,16 @@ public class Catalog {
                         workflow.input() == null ? null : workflow.input().json(),
                         workflow.steps().stream().map(Step::id).toList()))
                 .toList();
+    }
+
+    /** Whether a run of the workflow changes nothing at any destination. */
+    public boolean onlyReads(String name) {
+        Setup live = setup.get();
+        Workflow workflow = live.workflows().get(name);
+        return workflow != null
+                && workflow.actions()
+                        .noneMatch(action -> action.riskAt(live.settings().destinationOf(action.call()))
+                                .writes());
     }
 
     /** The workflows in force, in order of name. */

@@ -21,9 +21,10 @@ public final class Document {
     public static final int MAX_BYTES = 1 << 20;
 
     private static final int MAX_DEPTH = 64;
-    private static final JsonMapper STRICT = Json.mapper(MAX_DEPTH)
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
+    private static final JsonMapper STRICT = strict(MAX_DEPTH);
+
+    /** A JSON-RPC message holds its request two levels down, and those do not count against the request. */
+    private static final JsonMapper STRICT_ENVELOPE = strict(MAX_DEPTH + 2);
 
     private final JsonNode fields;
 
@@ -38,15 +39,29 @@ public final class Document {
 
     /** @param firstLine where in its file the document starts */
     public static Document read(byte[] bytes, int firstLine) {
+        return new Document(read(bytes, firstLine, STRICT));
+    }
+
+    /** Reads a message that has a document inside it, by the same rules. */
+    public static JsonNode readEnvelope(byte[] bytes) {
+        return read(bytes, 1, STRICT_ENVELOPE);
+    }
+
+    /** @param fields an object from an envelope */
+    public static Document of(JsonNode fields) {
+        return new Document(fields);
+    }
+
+    private static JsonNode read(byte[] bytes, int firstLine, JsonMapper mapper) {
         if (bytes.length > MAX_BYTES) {
             throw tooLarge();
         }
-        JsonNode value = parse(decode(bytes), firstLine);
+        JsonNode value = parse(decode(bytes), firstLine, mapper);
         if (!value.isObject()) {
             throw UNREADABLE.because("the request is not a JSON object");
         }
         requireWholeCharacters(value);
-        return new Document(value);
+        return value;
     }
 
     public static Refusal tooLarge() {
@@ -54,7 +69,7 @@ public final class Document {
     }
 
     /** A misspelt field would otherwise be lost without a word. */
-    void allowOnly(List<String> names) {
+    public void allowOnly(List<String> names) {
         for (String name : fields.propertyNames()) {
             if (!names.contains(name)) {
                 throw UNREADABLE.because(
@@ -69,7 +84,7 @@ public final class Document {
     }
 
     /** The field, unless it is missing or null. */
-    Optional<JsonNode> given(String name) {
+    public Optional<JsonNode> given(String name) {
         return any(name).filter(value -> !value.isNull());
     }
 
@@ -82,6 +97,12 @@ public final class Document {
         });
     }
 
+    private static JsonMapper strict(int depth) {
+        return Json.mapper(depth)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .build();
+    }
+
     private static String decode(byte[] bytes) {
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
@@ -91,9 +112,9 @@ public final class Document {
         }
     }
 
-    private static JsonNode parse(String text, int firstLine) {
+    private static JsonNode parse(String text, int firstLine, JsonMapper mapper) {
         try {
-            return STRICT.readTree(text);
+            return mapper.readTree(text);
         } catch (StreamConstraintsException e) {
             throw UNREADABLE.because("the request's JSON nests deeper than " + MAX_DEPTH
                     + " levels, or has a number or a name that is too long");

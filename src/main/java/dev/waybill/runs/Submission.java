@@ -24,13 +24,21 @@ public record Submission(
         @Nullable String traceparent,
         @Nullable ReplyAddress replyTo) {
 
-    private static final int MAX_ID_LENGTH = 200;
+    public static final int MAX_ID_LENGTH = 200;
+
     private static final List<String> FIELDS = List.of("workflow", "id", "input", "correlationId", "priority");
 
     /** @param fallbackId the id if the request has none */
     public static Submission read(
             byte[] bytes, @Nullable String fallbackId, @Nullable String traceparent, @Nullable ReplyAddress replyTo) {
-        Document request = Document.read(bytes);
+        return of(Document.read(bytes), fallbackId, traceparent, replyTo);
+    }
+
+    public static Submission of(
+            Document request,
+            @Nullable String fallbackId,
+            @Nullable String traceparent,
+            @Nullable ReplyAddress replyTo) {
         request.allowOnly(FIELDS);
         return new Submission(
                 request.text("workflow").orElseThrow(() -> UNREADABLE.because("the request names no \"workflow\"")),
@@ -47,7 +55,8 @@ public record Submission(
                 replyTo);
     }
 
-    static String identifier(String field, JsonNode value) {
+    /** A run's id or a correlation id, as the ledger spells it. */
+    public static String identifier(String field, JsonNode value) {
         if (!value.isString() && !(value.isNumber() && value.canConvertToExactIntegral())) {
             throw UNREADABLE.because("\"" + field + "\" must be text or an integer");
         }

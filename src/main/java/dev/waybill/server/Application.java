@@ -24,6 +24,7 @@ import org.springframework.context.annotation.ComponentScan;
     "dev.waybill.engine",
     "dev.waybill.runs",
     "dev.waybill.api",
+    "dev.waybill.mcp",
     "dev.waybill.messaging",
     "dev.waybill.console"
 })

@@ -92,6 +92,10 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
             throw new IllegalArgumentException(
                     "\"" + text + "\" cannot be part of a URL; use up to 100 letters a to z, digits, ., - and _");
         }
+        if (text.equals("get_run") || text.equals("cancel_run")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is the name of one of Waybill's own MCP tools; choose another");
+        }
         return text;
     }
 

@@ -1,0 +1,78 @@
+package dev.waybill.mcp;
+
+import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
+
+import dev.waybill.home.Client;
+import dev.waybill.report.RunReport;
+import dev.waybill.runs.Document;
+import dev.waybill.runs.Intake;
+import dev.waybill.runs.Runs;
+import dev.waybill.runs.Submission;
+import dev.waybill.runs.Watch;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What each tool asks of {@code runs}. A refusal is thrown before there is anything to wait for. */
+final class Calls {
+    /** Hosts commonly give up on a tool after 30 or 60 seconds. */
+    static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    /** @param facts a report, as the HTTP API gives it */
+    record Answer(Record facts, String advice) {
+        static Answer of(RunReport run) {
+            return new Answer(run, Advice.on(run));
+        }
+    }
+
+    private final Intake intake;
+    private final Watch watch;
+    private final Runs runs;
+
+    Calls(Intake intake, Watch watch, Runs runs) {
+        this.intake = intake;
+        this.watch = watch;
+        this.runs = runs;
+    }
+
+    Mono<Answer> make(String tool, ObjectNode arguments, Caller caller) {
+        return switch (tool) {
+            case Menu.GET_RUN -> Mono.just(get(Document.of(arguments), caller.client()));
+            case Menu.CANCEL_RUN -> Mono.just(cancel(Document.of(arguments), caller.client()));
+            default -> start(tool, arguments, caller);
+        };
+    }
+
+    private Mono<Answer> start(String workflow, ObjectNode arguments, Caller caller) {
+        Document.of(arguments).allowOnly(List.of("id", "input", "correlationId"));
+        var request = Submission.of(Document.of(arguments.put("workflow", workflow)), null, caller.traceparent(), null);
+        return Mono.fromFuture(watch.await(intake.submit(request, caller.client()), PATIENCE))
+                // The wait ends on the thread that commits for every run, which has no time to write answers.
+                .publishOn(Schedulers.parallel())
+                .map(receipt -> Answer.of(receipt.report()));
+    }
+
+    private Answer get(Document arguments, Client client) {
+        arguments.allowOnly(List.of("id"));
+        String id = identifier(arguments, "id").orElseThrow(() -> UNREADABLE.because("give the run's \"id\""));
+        return Answer.of(runs.show(id, client));
+    }
+
+    private Answer cancel(Document arguments, Client client) {
+        arguments.allowOnly(List.of("id", "correlationId"));
+        Optional<String> run = identifier(arguments, "id");
+        Optional<String> task = identifier(arguments, "correlationId");
+        if (run.isPresent() == task.isPresent()) {
+            throw UNREADABLE.because("give either \"id\", for one run, or \"correlationId\", for all runs of a task");
+        }
+        RunReport cancelled = runs.cancel(run.orElseThrow(), client);
+        return new Answer(cancelled, Advice.onCancelling(cancelled));
+    }
+
+    private static Optional<String> identifier(Document arguments, String field) {
+        return arguments.given(field).map(value -> Submission.identifier(field, value));
+    }
+}
