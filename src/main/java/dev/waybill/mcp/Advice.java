@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.json.Json;
 import dev.waybill.report.CaseReport;
 import dev.waybill.report.RunReport;
+import dev.waybill.report.TaskReport;
 import dev.waybill.runs.Refusal;
 import java.time.temporal.ChronoUnit;
 
@@ -22,6 +23,7 @@ final class Advice {
 
     private static final String BEING_UNDONE =
             "Do not say that it is done, or that it is undone; check later with get_run.";
+    private static final String FOLLOW_TASK = "Repeat this call later to see how far it has got.";
 
     private Advice() {}
 
@@ -34,6 +36,19 @@ final class Advice {
     static String onCancelling(RunReport run) {
         return "The cancellation of %s is recorded. %s %s"
                 .formatted(Json.write(run.id()), run.summary(), run.state().atRest() ? next(run) : BEING_UNDONE);
+    }
+
+    static String onCancelling(TaskReport task) {
+        if (task.runs().isEmpty()) {
+            return "None of your runs has the correlationId %s, so nothing was undone, and none may use it now. Check that it is the one that you gave."
+                    .formatted(Json.write(task.correlationId()));
+        }
+        String next = switch (task.state()) {
+            case OPEN, CANCELLING -> "Do not say yet that it is undone. " + FOLLOW_TASK;
+            case NEEDS_REVIEW -> "Say that a person is checking it, not that it is undone. " + FOLLOW_TASK;
+            case CANCELLED -> "You may tell the customer that it is undone, except for whatever stands.";
+        };
+        return "%s %s New work needs a new correlationId.".formatted(task.summary(), next);
     }
 
     static String on(Refusal refusal) {

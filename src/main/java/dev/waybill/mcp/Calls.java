@@ -4,10 +4,12 @@ import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
 
 import dev.waybill.home.Client;
 import dev.waybill.report.RunReport;
+import dev.waybill.report.TaskReport;
 import dev.waybill.runs.Document;
 import dev.waybill.runs.Intake;
 import dev.waybill.runs.Runs;
 import dev.waybill.runs.Submission;
+import dev.waybill.runs.Tasks;
 import dev.waybill.runs.Watch;
 import java.time.Duration;
 import java.util.List;
@@ -31,11 +33,13 @@ final class Calls {
     private final Intake intake;
     private final Watch watch;
     private final Runs runs;
+    private final Tasks tasks;
 
-    Calls(Intake intake, Watch watch, Runs runs) {
+    Calls(Intake intake, Watch watch, Runs runs, Tasks tasks) {
         this.intake = intake;
         this.watch = watch;
         this.runs = runs;
+        this.tasks = tasks;
     }
 
     Mono<Answer> make(String tool, ObjectNode arguments, Caller caller) {
@@ -67,6 +71,10 @@ final class Calls {
         Optional<String> task = identifier(arguments, "correlationId");
         if (run.isPresent() == task.isPresent()) {
             throw UNREADABLE.because("give either \"id\", for one run, or \"correlationId\", for all runs of a task");
+        }
+        if (task.isPresent()) {
+            TaskReport cancelled = tasks.cancel(client, task.get());
+            return new Answer(cancelled, Advice.onCancelling(cancelled));
         }
         RunReport cancelled = runs.cancel(run.orElseThrow(), client);
         return new Answer(cancelled, Advice.onCancelling(cancelled));

@@ -8,6 +8,7 @@ import dev.waybill.runs.Document;
 import dev.waybill.runs.Intake;
 import dev.waybill.runs.PublicUrl;
 import dev.waybill.runs.Runs;
+import dev.waybill.runs.Tasks;
 import dev.waybill.runs.Watch;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -34,10 +35,10 @@ class McpEndpoint {
     /** Built on first use, so that a node that gets no MCP request never loads the SDK. */
     private final Supplier<Protocol> protocol;
 
-    McpEndpoint(PublicUrl url, Catalog catalog, Intake intake, Watch watch, Runs runs) {
+    McpEndpoint(PublicUrl url, Catalog catalog, Intake intake, Watch watch, Runs runs, Tasks tasks) {
         this.url = url;
-        this.protocol =
-                SingletonSupplier.of(() -> new Protocol(new Tools(new Menu(catalog), new Calls(intake, watch, runs))));
+        this.protocol = SingletonSupplier.of(
+                () -> new Protocol(new Tools(new Menu(catalog), new Calls(intake, watch, runs, tasks))));
     }
 
     @PostMapping("/mcp")

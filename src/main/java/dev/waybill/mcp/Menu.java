@@ -39,7 +39,7 @@ final class Menu {
                     Stops a run and undoes what it did, even a completed one. Give id for one run. Give correlationId \
                     instead to give up a whole task: all your runs under it are undone, newest first, and it takes no \
                     new ones. A cancellation cannot be taken back. It answers before the undoing is over, and some \
-                    work cannot be undone: tell the customer that something is undone only when get_run says so.""")
+                    work cannot be undone: tell the customer that something is undone only when a result says so.""")
             .outputSchema(asMap(Schemas.CANCELLATION))
             .annotations(hints(/* onlyReads= */ false).build())
             .build();

@@ -125,6 +125,29 @@ class ToolCallsTest {
     }
 
     @Test
+    void givingUpATaskUndoesAllItsRunsAndRefusesNewOnes() {
+        s.steps(undoable("a"));
+        String call = "{\"id\": \"%s-%d\", \"correlationId\": \"%1$s\"}";
+        String task = "{\"correlationId\": \"" + s.name + "\"}";
+        agent.call(s.name, call.formatted(s.name, 1));
+        agent.call(s.name, call.formatted(s.name, 2));
+        assertThat(new McpAgent(s.as("stranger"))
+                        .call("cancel_run", task)
+                        .path("advice")
+                        .asString())
+                .contains("nothing was undone");
+
+        JsonNode ended = Scenario.patiently()
+                .until(
+                        () -> agent.call("cancel_run", task),
+                        told -> told.path("state").asString().equals("cancelled"));
+
+        assertThat(ended.path("advice").asString()).contains("No write stands", "You may tell the customer");
+        assertThat(s.story()).containsExactly("+a", "+a", "-a", "-a");
+        assertThat(agent.refusal(s.name, call.formatted(s.name, 3))).contains("cancelled");
+    }
+
+    @Test
     void aNumberKeepsEveryDigitOnItsWayInAndOut() {
         s.workflow("output: ${input}", write("a", "body: ${input}"));
         String input =
