@@ -32,7 +32,9 @@ class LayoutTest {
             "mcp",
             "console",
             "server",
+            "scratch",
             "demo",
+            "drill",
             "cli");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()

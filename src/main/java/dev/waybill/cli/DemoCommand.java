@@ -3,8 +3,8 @@ package dev.waybill.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.demo.Demo;
-import dev.waybill.demo.DemoException;
-import dev.waybill.demo.Screen;
+import dev.waybill.scratch.ScratchException;
+import dev.waybill.scratch.Screen;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ final class DemoCommand implements Callable<Integer> {
         var screen = new Screen(command.getOut(), terminal);
         try {
             return Demo.run(new Demo.Options(requests, seed, stay), Waybill.class, screen) ? 0 : 1;
-        } catch (DemoException e) {
+        } catch (ScratchException e) {
             command.getErr().println(System.lineSeparator() + e.getMessage());
             return 1;
         }

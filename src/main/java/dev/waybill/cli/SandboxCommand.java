@@ -5,13 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.embedded.StartException;
 import dev.waybill.home.InvalidHomeException;
 import dev.waybill.sandbox.Behaviour;
+import dev.waybill.sandbox.Defects;
 import dev.waybill.sandbox.ExampleServices;
 import dev.waybill.sandbox.Faults;
 import dev.waybill.sandbox.Reply;
 import dev.waybill.sandbox.Sandbox;
+import dev.waybill.workflow.Durations;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
@@ -28,7 +35,13 @@ import picocli.CommandLine.Spec;
         mixinStandardHelpOptions = true,
         description =
                 "Plays the destinations of the example workflows, on the home's sandbox.port, and prints each call.",
-        footer = {"", "Examples:", "  waybill sandbox", "  waybill sandbox --faults 0.15"})
+        footer = {
+            "",
+            "Examples:",
+            "  waybill sandbox",
+            "  waybill sandbox --faults 0.15",
+            "  waybill sandbox --ignore-key refunds --search-lag contacts=5s --ignore-undo flights"
+        })
 final class SandboxCommand implements Callable<Integer> {
     private static final String PORT = "sandbox.port";
     private static final int MAX_PORT = 65_535;
@@ -42,6 +55,27 @@ final class SandboxCommand implements Callable<Integer> {
             description = "The share of calls that go wrong, from 0 to 1. Default: 0.")
     private double share;
 
+    @Option(
+            names = "--ignore-key",
+            paramLabel = "SERVICE",
+            split = ",",
+            description = "A service, such as refunds for /refunds, that ignores its idempotency key.")
+    private Set<String> ignoreKeys = new HashSet<>();
+
+    @Option(
+            names = "--search-lag",
+            paramLabel = "SERVICE=TIME",
+            split = ",",
+            description = "A service whose search shows a new record only after that long.")
+    private Map<String, String> searchLags = new HashMap<>();
+
+    @Option(
+            names = "--ignore-undo",
+            paramLabel = "SERVICE",
+            split = ",",
+            description = "A service that answers a DELETE with 204, and keeps the record.")
+    private Set<String> ignoreDeletes = new HashSet<>();
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -51,16 +85,27 @@ final class SandboxCommand implements Callable<Integer> {
         if (Double.isNaN(share) || share < 0 || share > 1) {
             throw new CommandLine.ParameterException(command, "--faults must be from 0 to 1, such as 0.15");
         }
+        Defects defects = defects(command);
         PrintWriter out = command.getOut();
         Behaviour services = ExampleServices.behind(
                 new Faults(share, ThreadLocalRandom.current().nextLong()));
-        try (Sandbox sandbox = open(port(), printing(services, out))) {
+        try (Sandbox sandbox = open(port(), printing(services, out), defects)) {
             out.printf(
                     "The example destinations are at %s, and fail %d %% of calls. Ctrl-C stops them.%n",
                     sandbox.url(), Math.round(share * 100));
             Thread.currentThread().join();
         }
         return 0;
+    }
+
+    private Defects defects(CommandLine command) {
+        var lags = new HashMap<String, Duration>();
+        try {
+            searchLags.forEach((service, lag) -> lags.put(service, Durations.parse(lag)));
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.ParameterException(command, "--search-lag: " + e.getMessage());
+        }
+        return new Defects(ignoreKeys, lags, ignoreDeletes);
     }
 
     private int port() throws InvalidHomeException {
@@ -75,9 +120,9 @@ final class SandboxCommand implements Callable<Integer> {
                         "Set " + PORT + " to a port, in config/application.properties or as --" + PORT + "=8099."));
     }
 
-    private static Sandbox open(int port, Behaviour behaviour) {
+    private static Sandbox open(int port, Behaviour behaviour, Defects defects) {
         try {
-            return new Sandbox(port, behaviour);
+            return new Sandbox(port, behaviour, defects);
         } catch (UncheckedIOException e) {
             throw new StartException(
                     "Port %d cannot be used (%s). Free it, or change %s in config/application.properties."

@@ -11,6 +11,11 @@ import dev.waybill.sandbox.ExampleServices;
 import dev.waybill.sandbox.Faults;
 import dev.waybill.sandbox.Sandbox;
 import dev.waybill.sandbox.Visit;
+import dev.waybill.scratch.NodeProcess;
+import dev.waybill.scratch.ScratchException;
+import dev.waybill.scratch.ScratchHome;
+import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Teardown;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.time.Duration;
@@ -47,7 +52,7 @@ public final class Demo {
     private final Faults plainFaults;
     private final Sandbox sandbox;
     private final Sandbox plainSandbox;
-    private final DemoHome home;
+    private final ScratchHome home;
     private final Setup setup;
     private final NodeProcess node;
     private final Agent agent;
@@ -63,8 +68,8 @@ public final class Demo {
         Behaviour plainServices = ExampleServices.behind(plainFaults);
         sandbox = teardown.own(() -> new Sandbox(0, services));
         plainSandbox = teardown.own(() -> new Sandbox(0, plainServices));
-        home = teardown.own(DemoHome::new);
-        setup = home.furnish(sandbox.url());
+        home = teardown.own(() -> new ScratchHome("demo"));
+        setup = Examples.furnish(home, sandbox.url());
         node = teardown.own(() -> new NodeProcess(home, main));
         agent = teardown.own(() -> new Agent(home.agentsLogin()));
     }
@@ -72,7 +77,7 @@ public final class Demo {
     /**
      * @param main the class that runs {@code serve}
      * @return whether the books show no duplicate and no loss
-     * @throws DemoException if it could not get as far as the audit
+     * @throws ScratchException if it could not get as far as the audit
      */
     public static boolean run(Options options, Class<?> main, Screen screen) {
         introduce(options, screen);
@@ -83,7 +88,7 @@ public final class Demo {
             if (teardown.signalled()) {
                 return false;
             }
-            throw e instanceof DemoException known ? known : new DemoException("The demo could not go on", e);
+            throw e instanceof ScratchException known ? known : new ScratchException("The demo could not go on", e);
         }
     }
 
@@ -178,7 +183,7 @@ public final class Demo {
     }
 
     private void showProgress() {
-        screen.progress(agent.answered(), orders.size(), faults.struck());
+        screen.progress(agent.answered(), orders.size(), "answered, " + faults.struck() + " faults so far");
     }
 
     private Verdict.Side audit(

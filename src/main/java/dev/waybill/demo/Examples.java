@@ -2,8 +2,14 @@ package dev.waybill.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.home.Home;
+import dev.waybill.home.InvalidHomeException;
+import dev.waybill.home.Setup;
+import dev.waybill.scratch.ScratchHome;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,6 +32,16 @@ final class Examples {
             SCRIPT);
 
     private Examples() {}
+
+    /** Writes them into a home, and reads it as its node will. */
+    static Setup furnish(ScratchHome home, String sandboxUrl) throws IOException, InvalidHomeException {
+        var files = new HashMap<String, String>();
+        for (String file : FILES) {
+            files.put(file, text(file));
+        }
+        home.furnish(files, properties(sandboxUrl));
+        return Home.at(home.root()).read(List.of(), Map.of());
+    }
 
     static String text(String file) throws IOException {
         return new ClassPathResource("examples/" + file).getContentAsString(UTF_8);

@@ -1,5 +1,7 @@
 package dev.waybill.demo;
 
+import dev.waybill.scratch.ScratchHome;
+import dev.waybill.scratch.Screen;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -7,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 record Invitation(Screen screen) {
     private static final String ROW = "  %-17s%-13s%-28s%s";
 
-    void print(List<JsonNode> cases, DemoHome home, String sandboxUrl) {
+    void print(List<JsonNode> cases, ScratchHome home, String sandboxUrl) {
         screen.line("");
         screen.line(screen.styled(Screen.Style.STRONG, ROW.formatted("Open cases", "Owner", "Step", "Run")));
         screen.line("  " + screen.styled(Screen.Style.FAINT, "-".repeat(76)));
@@ -19,7 +21,7 @@ record Invitation(Screen screen) {
                     text(found, "run")));
         }
         screen.line("");
-        screen.line("  The destinations now behave. Resolve the cases as " + DemoHome.OPERATOR + ":");
+        screen.line("  The destinations now behave. Resolve the cases as " + ScratchHome.OPERATOR + ":");
         offer("in the console", home.signInLink());
         offer(
                 "from another terminal",

@@ -14,6 +14,7 @@ import dev.waybill.json.Json;
 import dev.waybill.recovery.Request;
 import dev.waybill.recovery.Requests;
 import dev.waybill.recovery.Terms;
+import dev.waybill.scratch.ScratchException;
 import dev.waybill.workflow.Action;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Step;
@@ -79,7 +80,7 @@ final class PlainRetries {
                 call(written.undo(), written.scope(), order);
             }
         } catch (EvaluationException | InterruptedException e) {
-            throw new DemoException("The plain retries could not carry out " + order.id(), e);
+            throw new ScratchException("The plain retries could not carry out " + order.id(), e);
         }
     }
 

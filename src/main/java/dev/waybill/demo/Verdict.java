@@ -3,6 +3,7 @@ package dev.waybill.demo;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.home.Setup;
+import dev.waybill.scratch.Screen;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -39,6 +40,7 @@ import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.HttpClientResponseHandler;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**
@@ -54,13 +56,18 @@ class HttpCalls {
 
     private final HttpClients clients;
     private final Tokens tokens;
-    private final LiveSetup setup;
+    private final Supplier<Transport.@Nullable Proxy> usualProxy;
     private final InstantSource clock;
 
+    @Autowired
     HttpCalls(HttpClients clients, Tokens tokens, LiveSetup setup, InstantSource clock) {
+        this(clients, tokens, () -> setup.settings().proxy(), clock);
+    }
+
+    HttpCalls(HttpClients clients, Tokens tokens, Supplier<Transport.@Nullable Proxy> usualProxy, InstantSource clock) {
         this.clients = clients;
         this.tokens = tokens;
-        this.setup = setup;
+        this.usualProxy = usualProxy;
         this.clock = clock;
     }
 
@@ -86,7 +93,7 @@ class HttpCalls {
 
     private Transport transportOf(Dispatch dispatch) {
         return dispatch.destination() == null
-                ? new Transport(null, setup.settings().proxy())
+                ? new Transport(null, usualProxy.get())
                 : addressOf(dispatch).transport();
     }
 

@@ -72,6 +72,10 @@ class Tokens {
                 (same, kept) -> issued(kept) && kept.join().value().equals(refused) ? null : kept);
     }
 
+    void forget(String destination) {
+        tokens.keySet().removeIf(holder -> holder.destination().equals(destination));
+    }
+
     private void fetch(Credentials.OAuth credentials, Transfer call, CompletableFuture<Token> result) {
         try {
             Instant asked = clock.instant();

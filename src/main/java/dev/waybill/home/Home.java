@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A folder with workflows in {@code routes}, properties in {@code config}, and what Waybill keeps in {@code data}. */
 public final class Home {
-    static final String PROPERTIES = "config/application.properties";
+    public static final String PROPERTIES = "config/application.properties";
 
     private static final String ROUTES = "routes";
 
@@ -65,6 +66,28 @@ public final class Home {
         Map<String, Workflow> workflows = workflows(files, dependencies);
         mistakes.throwIfAny();
         return new Setup(settings, workflows, camel.files(), configuration.sources());
+    }
+
+    /**
+     * The properties in force whose names are wanted, with their placeholders filled, and without what presets supply. One
+     * that cannot be filled is left out. The values may be secrets.
+     */
+    public Map<String, String> values(List<String> arguments, Map<String, String> environment, Predicate<String> wanted)
+            throws InvalidHomeException {
+        var files = new HomeFiles(root, new Mistakes());
+        List<Property> given = PropertyLines.ofArguments(arguments, files.mistakes());
+        var configuration = new Configuration(
+                properties(files, propertiesText(files), environment, given), environment, given, files.mistakes());
+        var values = new TreeMap<String, String>();
+        for (Property property :
+                configuration.under("").filter(any -> wanted.test(any.name())).toList()) {
+            try {
+                values.put(property.name(), configuration.resolve(property));
+            } catch (IllegalArgumentException unfilled) {
+                // Reading the home has reported it, if it is one of Waybill's.
+            }
+        }
+        return values;
     }
 
     /** It reads no workflow, and so is quick. */

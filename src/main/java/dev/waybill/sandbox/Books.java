@@ -1,6 +1,8 @@
 package dev.waybill.sandbox;
 
 import dev.waybill.json.Json;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,13 +23,19 @@ public final class Books {
         }
     }
 
-    private record Stored(String service, ObjectNode record) {}
+    /** @param shown when searches begin to find it */
+    private record Stored(String service, ObjectNode record, Instant shown) {}
 
     private record Remembered(String body, Reply reply) {}
 
     private final List<Effect> effects = new ArrayList<>();
     private final Map<String, Stored> records = new LinkedHashMap<>();
     private final Map<String, Remembered> keys = new HashMap<>();
+    private final Defects defects;
+
+    Books(Defects defects) {
+        this.defects = defects;
+    }
 
     /** Oldest first. */
     public synchronized List<Effect> effects() {
@@ -45,7 +53,7 @@ public final class Books {
 
     private Reply createOnce(Visit visit) {
         String key = visit.header("Idempotency-Key");
-        if (key == null) {
+        if (key == null || defects.ignoreKeys().contains(visit.service())) {
             return create(visit);
         }
         Remembered first = keys.computeIfAbsent(
@@ -58,12 +66,21 @@ public final class Books {
     private Reply create(Visit visit) {
         ObjectNode record = visit.body() instanceof ObjectNode fields ? fields.deepCopy() : Json.object();
         String id = visit.service() + "-" + (effects.size() + 1);
-        records.put(id, new Stored(visit.service(), record.put("id", id)));
+        Duration lag = defects.searchLags().get(visit.service());
+        records.put(
+                id,
+                new Stored(
+                        visit.service(),
+                        record.put("id", id),
+                        lag == null ? Instant.MIN : Instant.now().plus(lag)));
         effects.add(new Effect(visit.service(), true, record));
         return Reply.of(201, Json.write(record));
     }
 
     private Reply remove(Visit visit) {
+        if (defects.ignoreDeletes().contains(visit.service())) {
+            return Reply.of(204, "");
+        }
         Stored removed = records.remove(visit.path().substring(visit.path().lastIndexOf('/') + 1));
         if (removed == null) {
             return Reply.of(404, "{\"error\": \"no such record\"}");
@@ -75,8 +92,10 @@ public final class Books {
     private Reply search(Visit visit) {
         ObjectNode answer = Json.object();
         ArrayNode results = answer.putArray("results");
+        Instant now = Instant.now();
         records.values().stream()
                 .filter(stored -> stored.service().equals(visit.service()))
+                .filter(stored -> !stored.shown().isAfter(now))
                 .map(Stored::record)
                 .filter(record -> visit.query()
                         .propertyStream()

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.waybill.destination.Threads;
-import dev.waybill.recovery.UrlEncoding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -40,7 +39,7 @@ public final class Sandbox implements AutoCloseable {
         System.setProperty("sun.net.httpserver.nodelay", "true");
     }
 
-    private final Books books = new Books();
+    private final Books books;
     private final Queue<Visit> visits = new ConcurrentLinkedQueue<>();
     private final Map<String, Queue<Behaviour>> scripts = new ConcurrentHashMap<>();
     private final Map<String, Behaviour> habits = new ConcurrentHashMap<>();
@@ -53,6 +52,11 @@ public final class Sandbox implements AutoCloseable {
      * @param usual how it behaves where it has no other orders
      */
     public Sandbox(int port, Behaviour usual) {
+        this(port, usual, Defects.NONE);
+    }
+
+    public Sandbox(int port, Behaviour usual, Defects defects) {
+        this.books = new Books(defects);
         this.usual = usual;
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), BACKLOG);
@@ -121,7 +125,7 @@ public final class Sandbox implements AutoCloseable {
         return new Visit(
                 exchange.getRequestMethod(),
                 target.getRawPath(),
-                UrlEncoding.decode(requireNonNullElse(target.getRawQuery(), "")),
+                requireNonNullElse(target.getRawQuery(), ""),
                 headers,
                 new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     }

@@ -1,6 +1,7 @@
 package dev.waybill.sandbox;
 
 import dev.waybill.json.Json;
+import dev.waybill.recovery.UrlEncoding;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,10 @@ import tools.jackson.databind.JsonNode;
  * A request that reached a sandbox.
  *
  * @param path as it was sent, percent-encoded
+ * @param rawQuery likewise; empty if it has none
  * @param headers by lower-case name
  */
-public record Visit(String method, String path, JsonNode query, Map<String, String> headers, String text) {
+public record Visit(String method, String path, String rawQuery, Map<String, String> headers, String text) {
     /** The first segment of the path. */
     public String service() {
         return path.split("/", 3)[1];
@@ -21,6 +23,10 @@ public record Visit(String method, String path, JsonNode query, Map<String, Stri
     /** {@code POST crm}. */
     public String route() {
         return method + " " + service();
+    }
+
+    public JsonNode query() {
+        return UrlEncoding.decode(rawQuery);
     }
 
     public @Nullable String header(String name) {

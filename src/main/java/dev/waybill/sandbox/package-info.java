@@ -1,4 +1,4 @@
-/** Destinations that keep their own books and fail on cue, for the demo and for tests. They listen on loopback only. */
+/** Destinations that keep their own books and fail on cue, for the demo, the drill and tests. They listen on loopback only. */
 @NullMarked
 package dev.waybill.sandbox;
 

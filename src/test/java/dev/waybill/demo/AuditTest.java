@@ -7,6 +7,7 @@ import dev.waybill.home.InvalidHomeException;
 import dev.waybill.json.Json;
 import dev.waybill.sandbox.Books;
 import dev.waybill.sandbox.ExampleServices;
+import dev.waybill.scratch.Screen;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

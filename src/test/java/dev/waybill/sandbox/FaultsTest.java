@@ -2,7 +2,6 @@ package dev.waybill.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,6 +58,6 @@ class FaultsTest {
     }
 
     private static Visit call(int order) {
-        return new Visit("POST", "/contacts", Json.object(), Map.of("x-correlation-id", "order-" + order), "{}");
+        return new Visit("POST", "/contacts", "", Map.of("x-correlation-id", "order-" + order), "{}");
     }
 }

@@ -1,16 +1,16 @@
-package dev.waybill.demo;
+package dev.waybill.scratch;
 
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Where the demo speaks. On a terminal, progress is one live line; elsewhere it is a plain line every few seconds. */
+/** Where a demo or a drill speaks. On a terminal, progress is one live line; elsewhere it is a plain line every few seconds. */
 public final class Screen {
     private static final String ERASE_LINE = "\r\033[K";
     private static final int BAR_WIDTH = 30;
     private static final Duration BETWEEN_PLAIN_LINES = Duration.ofSeconds(3);
 
-    enum Style {
+    public enum Style {
         PLAIN(0),
         STRONG(1),
         FAINT(2),
@@ -38,11 +38,11 @@ public final class Screen {
         this.live = live;
     }
 
-    String styled(Style style, String text) {
+    public String styled(Style style, String text) {
         return live && style != Style.PLAIN ? "\033[" + style.code + "m" + text + "\033[0m" : text;
     }
 
-    synchronized void line(String text) {
+    public synchronized void line(String text) {
         if (!silent) {
             out.println((live ? ERASE_LINE : "") + text);
             out.flush();
@@ -51,22 +51,22 @@ public final class Screen {
     }
 
     /** A line with the time since the start. */
-    void event(String text) {
+    public void event(String text) {
         line(clock() + text);
     }
 
     /** Shows on a terminal that time is passing. */
-    synchronized void waiting(String text) {
+    public synchronized void waiting(String text) {
         if (live && !silent) {
             out.print(ERASE_LINE + clock() + text);
             out.flush();
         }
     }
 
-    synchronized void progress(int answered, int orders, int faults) {
-        String counts = answered + " of " + orders + " answered, " + faults + " faults so far";
+    public synchronized void progress(int done, int total, String what) {
+        String counts = done + " of " + total + " " + what;
         if (live) {
-            int filled = BAR_WIDTH * answered / orders;
+            int filled = BAR_WIDTH * done / total;
             waiting(styled(Style.GOOD, "#".repeat(filled)) + styled(Style.FAINT, ".".repeat(BAR_WIDTH - filled)) + "  "
                     + counts);
         } else if (!counts.equals(lastProgress) && System.nanoTime() - lastLine > BETWEEN_PLAIN_LINES.toNanos()) {
@@ -76,7 +76,7 @@ public final class Screen {
     }
 
     /** The last words of the story: no progress is shown after them. */
-    synchronized void farewell(String text) {
+    public synchronized void farewell(String text) {
         line("");
         line(text);
         silent = true;

@@ -1,4 +1,4 @@
-package dev.waybill.demo;
+package dev.waybill.scratch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** {@code waybill serve} in a process of its own, so that it can be killed. */
-final class NodeProcess implements AutoCloseable {
+/** {@code waybill serve} in a process of its own, so that it can be killed or frozen. */
+public final class NodeProcess implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -35,7 +35,7 @@ final class NodeProcess implements AutoCloseable {
     private static final Pattern INHERITED = Pattern.compile(
             "-XX:\\+Use\\w+GC|(-XX:SharedArchiveFile=|-Xlog:|--enable-native-access=|--sun-misc-unsafe-memory-access=).*");
 
-    private final DemoHome home;
+    private final ScratchHome home;
     private final Class<?> main;
     private final Path log;
     private final HttpClient http =
@@ -45,17 +45,22 @@ final class NodeProcess implements AutoCloseable {
     private final Set<ProcessHandle> offspring = new HashSet<>();
 
     private @Nullable Process process;
+    private boolean frozen;
     private boolean closed;
 
-    NodeProcess(DemoHome home, Class<?> main) {
+    public NodeProcess(ScratchHome home, Class<?> main) {
         this.home = home;
         this.main = main;
         this.log = home.root().resolve("serve.log");
     }
 
     /** Returns once the node is ready, and meanwhile runs {@code tick} now and then. */
-    void start(Runnable tick) throws IOException, InterruptedException {
+    public void start(Runnable tick) throws IOException, InterruptedException {
         launch();
+        awaitReady(tick);
+    }
+
+    public void awaitReady(Runnable tick) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!ready()) {
             requireAlive();
@@ -68,24 +73,40 @@ final class NodeProcess implements AutoCloseable {
     }
 
     /** With SIGKILL. */
-    synchronized void kill() throws InterruptedException {
-        running().descendants().forEach(offspring::add);
-        running().destroyForcibly().waitFor();
+    public synchronized void kill() throws InterruptedException {
+        if (process != null) {
+            process.descendants().forEach(offspring::add);
+            process.destroyForcibly().waitFor();
+        }
     }
 
-    void requireAlive() throws IOException {
+    /** With SIGSTOP: it keeps its connections and all that it believes, and does nothing. */
+    public synchronized void freeze() throws IOException, InterruptedException {
+        frozen = true;
+        signal("STOP");
+    }
+
+    public synchronized void thaw() throws IOException, InterruptedException {
+        signal("CONT");
+        frozen = false;
+    }
+
+    public void requireAlive() throws IOException {
         if (!running().isAlive()) {
             throw failure("stopped with status " + running().exitValue());
         }
     }
 
-    void awaitExit() throws InterruptedException {
+    public void awaitExit() throws InterruptedException {
         running().waitFor();
     }
 
     @Override
     public synchronized void close() throws InterruptedException {
         closed = true;
+        if (frozen) {
+            kill(); // it would not hear a request to stop
+        }
         if (process != null) {
             process.descendants().forEach(offspring::add);
             stop(Set.of(process.toHandle()));
@@ -93,9 +114,10 @@ final class NodeProcess implements AutoCloseable {
         stop(offspring);
     }
 
-    private synchronized void launch() throws IOException, InterruptedException {
+    /** Returns at once. */
+    public synchronized void launch() throws IOException, InterruptedException {
         if (closed) {
-            throw new InterruptedException("the demo is ending");
+            throw new InterruptedException("the command is ending");
         }
         var builder = new ProcessBuilder(command())
                 .redirectErrorStream(true)
@@ -114,12 +136,22 @@ final class NodeProcess implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(INHERITED.asMatchPredicate())
                 .forEach(command::add);
-        // A killed JVM leaves its temporary files behind, so they go where the demo removes them.
+        // A killed JVM leaves its temporary files behind, so they go where they are removed with the home.
         command.add("-XX:-UsePerfData");
         command.add("-Djava.io.tmpdir=" + Files.createDirectories(home.root().resolve("tmp")));
         command.addAll(packaged ? List.of("-jar", classPath) : List.of("-cp", classPath, main.getName()));
         command.addAll(List.of("serve", "--home", home.root().toString()));
         return command;
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        // The shell's own kill is there even where no program of that name is.
+        if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + running().pid())
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw failure("could not be sent SIG" + name);
+        }
     }
 
     private synchronized Process running() {
@@ -137,9 +169,9 @@ final class NodeProcess implements AutoCloseable {
         }
     }
 
-    private DemoException failure(String what) throws IOException {
+    private ScratchException failure(String what) throws IOException {
         List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
-        return new DemoException("Waybill " + what + ". Its log ends:\n"
+        return new ScratchException("Waybill " + what + ". Its log ends:\n"
                 + String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size())));
     }
 

@@ -1,12 +1,12 @@
-package dev.waybill.demo;
+package dev.waybill.scratch;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Closes what the demo has opened, last first, whether it ends by itself or by a signal. */
-final class Teardown implements AutoCloseable {
-    interface Opener<T> {
+/** Closes what a command has opened, last first, whether it ends by itself or by a signal. */
+public final class Teardown implements AutoCloseable {
+    public interface Opener<T> {
         T open() throws IOException;
     }
 
@@ -15,15 +15,15 @@ final class Teardown implements AutoCloseable {
     private volatile boolean signalled;
     private boolean closed;
 
-    Teardown(Screen screen) {
+    public Teardown(Screen screen) {
         this.screen = screen;
-        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "demo-stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "scratch-stop"));
     }
 
     /** A signal that comes while it opens waits, so that nothing is opened unseen. */
-    synchronized <T extends AutoCloseable> T own(Opener<T> opener) throws IOException, InterruptedException {
+    public synchronized <T extends AutoCloseable> T own(Opener<T> opener) throws IOException, InterruptedException {
         if (closed) {
-            throw new InterruptedException("the demo is ending");
+            throw new InterruptedException("the command is ending");
         }
         T part = opener.open();
         opened.push(part);
@@ -31,7 +31,7 @@ final class Teardown implements AutoCloseable {
     }
 
     /** After a signal, things fail because they are being closed, which is no news. */
-    boolean signalled() {
+    public boolean signalled() {
         return signalled;
     }
 
