@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.home.Client;
 import dev.waybill.recovery.CaseAction;
+import dev.waybill.recovery.OperationKey;
 import dev.waybill.report.CaseReport;
 import dev.waybill.report.RunReport;
 import dev.waybill.report.StepReport;
 import dev.waybill.report.StepState;
 import dev.waybill.runs.Outline;
 import dev.waybill.workflow.Action;
-import dev.waybill.workflow.Step;
 import dev.waybill.workflow.Undo;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -31,8 +31,8 @@ record CaseFile(CaseReport report, RunReport run, Outline outline) {
 
     /** The step's call or its undo, whichever the case is about. */
     Action action() {
-        Step step = outline.workflow().step(report.step());
-        return report.undo() && step.undo() instanceof Undo.By undo ? undo.action() : step.action();
+        OperationKey call = OperationKey.parse(report.step());
+        return (report.undo() ? call.undo() : call).actionIn(outline.workflow());
     }
 
     /** {@code step “charge”}, or {@code the undo of “charge”} */
@@ -59,7 +59,11 @@ record CaseFile(CaseReport report, RunReport run, Outline outline) {
                 .filter(step -> step.state() == StepState.CONFIRMED)
                 .map(StepReport::id)
                 .filter(run.standing()::contains)
-                .filter(step -> (outline.workflow().step(step).undo() instanceof Undo.By) == undoable)
+                .filter(step -> (outline.workflow()
+                                        .step(OperationKey.parse(step).step())
+                                        .undo()
+                                instanceof Undo.By)
+                        == undoable)
                 .forEach(steps::push);
         return List.copyOf(steps);
     }

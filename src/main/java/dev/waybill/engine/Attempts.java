@@ -10,6 +10,7 @@ import dev.waybill.recovery.Decision;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Judge;
 import dev.waybill.recovery.Next;
+import dev.waybill.recovery.Run;
 import dev.waybill.recovery.Signal;
 import dev.waybill.recovery.Terms;
 import dev.waybill.recovery.Times;
@@ -18,10 +19,12 @@ import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +74,13 @@ final class Attempts {
         Turn turn = Turn.of(exchange);
         Map<String, Destination> destinations = settings.get().destinations();
         Instant now = clock.instant();
+        if (turn.operation().waits()) {
+            turn.decided(Decision.ofWait(turn.run(), turn.operation(), now));
+            return;
+        }
         Terms terms = liveTerms.of(turn.run(), turn.operation(), destinations, now);
         Next next = Decision.next(turn.operation(), terms, now);
-        turn.decided(calls(next) && draining ? new Next.WaitUntil(now) : next);
+        turn.decided(calls(next) && makesWay(turn, now) ? new Next.WaitUntil(now) : next);
         if (!calls(turn.next())) {
             return;
         }
@@ -89,15 +96,31 @@ final class Attempts {
             holdBack(turn, destination, held.until() == null ? terms : terms.heldUntil(held.until()), now);
             return;
         }
-        // The gate may have made the call wait, and a decision holds only for its own time.
+
         Instant admitted = clock.instant();
         latestDeadline.accumulateAndGet(admitted.plus(terms.timeout()), Times::later);
         turn.calling(
                 new Turn.Call(admitted, next instanceof Next.Send ? intent(turn, terms, admitted) : null, destination));
-        if (!Decision.next(turn.operation(), terms, admitted).equals(next)) {
+        if (!stageIntent(turn, destinations)) {
             leaveGate(turn, null);
             turn.decided(new Next.WaitUntil(admitted));
         }
+    }
+
+    /** The gate may have made the call wait, and a sibling may have been rejected or spent the budget, so it decides again. */
+    private boolean stageIntent(Turn turn, Map<String, Destination> destinations) {
+        Turn.Call call = turn.call();
+        Predicate<Run> stillHolds = run -> Decision.next(
+                        turn.operation(), liveTerms.of(run, turn.operation(), destinations, call.began()), call.began())
+                .equals(turn.next());
+        Entry intent = call.intent();
+        return intent == null
+                ? stillHolds.test(turn.run())
+                : turn.journey().record(run -> stillHolds.test(run) ? List.of(intent) : List.of());
+    }
+
+    private boolean makesWay(Turn turn, Instant now) {
+        return draining || turn.journey().keepsABranchWaiting(now);
     }
 
     /** Queues the run for its destination, unless the wait is known to pass its deadline. */
@@ -117,9 +140,7 @@ final class Attempts {
         Entry.Sent intent = turn.call().intent();
         crashPoints.passing(CrashPoint.BEFORE_INTENT, turn.run());
         try {
-            if (intent != null) {
-                turn.journey().record(intent);
-            }
+
             turn.journey().commit();
         } catch (RuntimeException e) {
             // The commit may have gone through. If so, this spares the run a doubt about a call that was never made.
@@ -173,16 +194,17 @@ final class Attempts {
     /** Whether the wait is too long to hold a thread for, or the thread is needed elsewhere. */
     boolean mustPark(Exchange exchange) {
         Turn turn = Turn.of(exchange);
+        Instant now = clock.instant();
         return turn.next() instanceof Next.WaitUntil wait
-                && (draining
+                && (makesWay(turn, now)
                         || turn.heldBy() != null
                         || turn.journey().workerWanted()
-                        || wait.time().isAfter(clock.instant().plus(BRIEF)));
+                        || wait.time().isAfter(now.plus(BRIEF)));
     }
 
     void park(Exchange exchange) {
         Turn turn = Turn.of(exchange);
-        turn.journey().parkUntil(((Next.WaitUntil) turn.next()).time(), turn.heldBy());
+        turn.journey().park(Parking.of(((Next.WaitUntil) turn.next()).time(), turn.heldBy(), clock.instant()));
     }
 
     /** The redelivery policy: go again if the decision function says so, and when it says. */

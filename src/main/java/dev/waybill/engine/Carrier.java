@@ -87,7 +87,7 @@ final class Carrier {
     }
 
     private Journey takeOver(Stored stored, List<Entry.Observation> seen, Pool pool) {
-        var journey = new Journey(ledger::append, stored, pool::hasBacklog);
+        var journey = new Journey(ledger::append, stored, pool);
         news(stored.run(), seen).forEach(journey::record);
         for (Operation operation : journey.run().operations().values()) {
             if (operation.inFlight()) {

@@ -114,7 +114,7 @@ public class Dispatcher {
             return Optional.empty();
         }
         Pool pool = workers.pool(run.workflow().pool());
-        var journey = new Journey(ledger::append, new Stored(run, 0, null), pool::hasBacklog);
+        var journey = new Journey(ledger::append, new Stored(run, 0, null), pool);
         entries.forEach(journey::record);
         if (open && pool.admit()) {
             workers.start(run.id(), pool, () -> carrier.carry(journey, pool));
@@ -151,7 +151,8 @@ public class Dispatcher {
 
     private void store(Journey journey) {
         try {
-            journey.parkUntil(clock.instant(), null);
+            Instant now = clock.instant();
+            journey.park(Parking.of(now, null, now));
             journey.release();
         } catch (RuntimeException e) {
             journey.fail(e);

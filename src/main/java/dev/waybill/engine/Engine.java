@@ -2,6 +2,7 @@ package dev.waybill.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.destination.Threads;
 import dev.waybill.home.Settings;
 import dev.waybill.recovery.Version;
 import dev.waybill.workflow.Workflow;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
@@ -41,6 +44,9 @@ final class Engine {
     private final Attempts attempts;
     private final Moves moves;
     private final CrashPoint.Observer crashPoints;
+    /** Bounded by the pools: a branch belongs to a run that holds a worker. Idle threads end by themselves. */
+    private final ExecutorService branchThreads = Executors.newCachedThreadPool(Threads.named("waybill-branch"));
+
     private final Map<Version, Compiled> compiled = new ConcurrentHashMap<>();
 
     Engine(
@@ -108,7 +114,7 @@ final class Engine {
     }
 
     private Compiled compile(Version version, Workflow workflow) {
-        var routes = new WorkflowRoutes(version, workflow, repository, attempts, moves);
+        var routes = new WorkflowRoutes(version, workflow, repository, attempts, moves, branchThreads);
         add(routes);
         return new Compiled(
                 camel.getEndpoint(routes.entrance()),

@@ -15,16 +15,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
+import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One pass of one run through its routes, on one thread. Entries are staged as they happen and committed only when
- * something depends on it, so that the outcome of one step shares its commit with the intent of the next.
+ * One pass of one run through its routes. Entries are staged as they happen and committed only when something depends on
+ * it, so that the outcome of one step shares its commit with the intent of the next. Branches share it, each on a thread.
  */
 final class Journey {
     private static final String PROPERTY = "WaybillJourney";
@@ -40,22 +42,46 @@ final class Journey {
     }
 
     private final Journal journal;
-    private final BooleanSupplier workerWanted;
+    private final Crew crew;
     private final List<Entry> staged = new ArrayList<>();
     private final List<String> remarks = new ArrayList<>();
     private final CompletableFuture<Optional<Run>> firstCommit = new CompletableFuture<>();
     private Stored stored;
-    private Run run;
-    private @Nullable Instant parkedUntil;
-    private @Nullable String heldBy;
-    private @Nullable RuntimeException failure;
+    private volatile Run run;
+    private volatile @Nullable Parking parking;
+    private volatile @Nullable RuntimeException failure;
 
-    /** @param workerWanted whether other runs are waiting for this journey's worker */
-    Journey(Journal journal, Stored stored, BooleanSupplier workerWanted) {
+    Journey(Journal journal, Stored stored, Pool pool) {
         this.journal = journal;
         this.stored = stored;
         this.run = stored.run();
-        this.workerWanted = workerWanted;
+        this.crew = new Crew(pool);
+    }
+
+    /** A journey that has failed decides nothing more. */
+    static org.apache.camel.Predicate when(Predicate<Run> test) {
+        return exchange ->
+                of(exchange).failure == null && test.test(of(exchange).run());
+    }
+
+    /** Gives a branch its worker. What the branch has staged when it ends must not wait for a slow sibling's commit. */
+    static void branch(Exchange exchange) throws InterruptedException {
+        Journey journey = of(exchange);
+        Runnable giveBack = journey.crew.take();
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                try {
+                    if (journey.failure == null) {
+                        journey.commit();
+                    }
+                } catch (RuntimeException e) {
+                    journey.fail(e);
+                } finally {
+                    giveBack.run();
+                }
+            }
+        });
     }
 
     static Journey of(Exchange exchange) {
@@ -71,64 +97,82 @@ final class Journey {
         return run;
     }
 
+    /** Whether others are waiting for its worker. */
     boolean workerWanted() {
-        return workerWanted.getAsBoolean();
+        return crew.wanted();
     }
 
-    void record(Entry entry) {
+    /** Whether a branch that has parked is due again. It goes on only when the run has come to rest and resumes. */
+    boolean keepsABranchWaiting(Instant now) {
+        Parking parked = parking;
+        return parked != null && !parked.lookAgain().isAfter(now);
+    }
+
+    /** Stages what follows from the run as it is, with no sibling's entry in between. Returns whether anything did. */
+    synchronized boolean record(Function<Run, List<Entry>> decision) {
+        List<Entry> entries = decision.apply(run);
+        entries.forEach(this::record);
+        return !entries.isEmpty();
+    }
+
+    synchronized void record(Entry entry) {
         run = run.after(List.of(entry));
         staged.add(entry);
     }
 
     /** Logs the sentence once what it speaks of is committed. It must hold no payload. */
-    void remark(String sentence) {
+    synchronized void remark(String sentence) {
         remarks.add(sentence);
     }
 
     /** Makes what is staged durable. */
-    void commit() {
+    synchronized void commit() {
+        requireUnfailed();
         if (!staged.isEmpty()) {
             commit(new Custody.Unchanged());
         }
     }
 
-    /** @param destination if it waits for room at one, whose gate may summon it sooner */
-    void parkUntil(Instant time, @Nullable String destination) {
-        parkedUntil = time;
-        heldBy = destination;
+    synchronized void park(Parking wait) {
+        Parking earlier = parking;
+        parking = earlier == null ? wait : earlier.and(wait);
     }
 
     /** Commits, and leaves the run to the ledger: ended, parked, or with a case, which wakes it when it falls due. */
-    void release() {
-        if (failure != null) {
-            throw failure;
-        }
-        if (parkedUntil == null && !run.state().atRest() && !Course.awaitsItsTurn(run)) {
+    synchronized void release() {
+        requireUnfailed();
+        Parking parked = parking;
+        if (parked == null && !run.state().atRest() && !Course.awaitsItsTurn(run)) {
             throw new IllegalStateException("the routes left the run neither ended, parked nor with a case");
         }
         Stream<Instant> dueTimes =
                 run.openCases().stream().filter(open -> !open.overdue()).map(Case::dueAt);
         commit(new Custody.Release(
-                Stream.concat(dueTimes, Stream.ofNullable(parkedUntil))
+                Stream.concat(dueTimes, Stream.ofNullable(parked).map(Parking::until))
                         .min(Comparator.naturalOrder())
                         .orElse(null),
-                heldBy));
+                parked == null ? null : parked.heldBy()));
     }
 
     /** Ends the journey's work. Camel swallows what goes wrong in a completion, so the journey has to remember it. */
-    void fail(Throwable cause) {
+    synchronized void fail(Throwable cause) {
         if (failure == null) {
-            failure = cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
-            firstCommit.completeExceptionally(failure);
+            RuntimeException first =
+                    cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
+            failure = first;
+            firstCommit.completeExceptionally(first);
         }
     }
 
-    boolean failed() {
-        return failure != null;
+    private void requireUnfailed() {
+        RuntimeException failed = failure;
+        if (failed != null) {
+            throw failed;
+        }
     }
 
     /** What it has seen and the ledger may not have. That is never dropped, whoever has the run now. */
-    List<Entry.Observation> uncommittedObservations() {
+    synchronized List<Entry.Observation> uncommittedObservations() {
         return staged.stream()
                 .filter(Entry.Observation.class::isInstance)
                 .map(Entry.Observation.class::cast)
@@ -141,14 +185,20 @@ final class Journey {
     }
 
     /** Whether the ledger is known to have the run. */
-    boolean accepted() {
+    synchronized boolean accepted() {
         return stored.next() > 0;
     }
 
     private void commit(Custody custody) {
-        if (!journal.append(new Append(stored, List.copyOf(staged), run, custody))) {
-            firstCommit.complete(Optional.empty());
-            throw new Overtaken();
+        try {
+            if (!journal.append(new Append(stored, List.copyOf(staged), run, custody))) {
+                firstCommit.complete(Optional.empty());
+                throw new Overtaken();
+            }
+        } catch (RuntimeException e) {
+            // At once, so that no sibling takes its own intent to be durable, or commits these entries after all.
+            fail(e);
+            throw e;
         }
         stored = new Stored(run, stored.next() + 1, stored.node());
         staged.clear();

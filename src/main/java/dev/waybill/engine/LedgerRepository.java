@@ -32,6 +32,9 @@ final class LedgerRepository extends ServiceSupport implements IdempotentReposit
         Journey journey = Journey.of(exchange);
         OperationKey key = OperationKey.parse(text);
         if (!contains(exchange, text) && journey.run().find(key).isEmpty()) {
+            if (journey.run().holdsBack(key)) {
+                return false;
+            }
             journey.record(Freezing.begin(journey.run(), key, settings.get().destinations(), clock.instant()));
         }
         Turn.begin(exchange, key);

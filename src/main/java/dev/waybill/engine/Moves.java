@@ -8,13 +8,16 @@ import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.CaseKind;
 import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Freezing;
 import dev.waybill.recovery.Ids;
 import dev.waybill.recovery.Next;
 import dev.waybill.recovery.OperationKey;
-import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Step;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
@@ -49,6 +52,16 @@ final class Moves {
         }
     }
 
+    /** Fixes the items of a step with {@code each}. */
+    void list(Exchange exchange, Step step) {
+        Journey.of(exchange).record(run -> Freezing.list(run, step, clock.instant()));
+    }
+
+    void endWait(Exchange exchange) {
+        Turn turn = Turn.of(exchange);
+        turn.journey().record(new Entry.Waited(clock.instant(), turn.key()));
+    }
+
     /** Whether the step is rejected, and its author has said to go on without it. */
     boolean isOptional(Exchange exchange) {
         Turn turn = Turn.of(exchange);
@@ -61,14 +74,20 @@ final class Moves {
         turn.journey().record(new Entry.Skipped(clock.instant(), turn.key()));
     }
 
-    /** Automation has given up on an operation: opens its case, or starts the compensation. */
+    /** Automation has given up on an operation: opens its case, or starts the compensation. A rejected branch waits for the {@link #join}. */
     void giveUp(Exchange exchange) {
         Turn turn = Turn.of(exchange);
         if (turn.next() instanceof Next.Ask ask) {
             open(turn.journey(), turn.key(), ask.kind(), ask.reason());
-        } else {
+        } else if (!(turn.run().workflow().plan().around(turn.key().step()) instanceof Parallel)) {
             make(turn.journey(), Course.afterRejection(turn.run(), turn.key(), ((Next.Reject) turn.next()).reason()));
         }
+    }
+
+    /** Every branch has gone as far as it can. */
+    void join(Exchange exchange, Parallel parallel) {
+        Journey journey = Journey.of(exchange);
+        Course.afterBranches(journey.run(), parallel).forEach(move -> make(journey, move));
     }
 
     /** Every step is settled: the run is complete, unless it has been halted. */
@@ -94,17 +113,18 @@ final class Moves {
         if (move instanceof Course.Move.Ask ask) {
             open(journey, ask.key(), CaseKind.REJECTED, ask.reason());
         } else if (move instanceof Course.Move.Stop stop) {
-            journey.record(new Entry.Stopped(clock.instant(), stop.reason()));
+            journey.record(run -> Course.stop(run, stop.reason(), "waybill", clock.instant()));
         }
     }
 
     private void open(Journey journey, OperationKey key, CaseKind kind, String reason) {
-        Run run = journey.run();
         Instant now = clock.instant();
-        String owner = run.operation(key).action().owner();
-        UUID id = Ids.derive(run.accepted().seed(), "case " + run.cases().size());
-        journey.record(new Entry.CaseOpened(now, id, key, kind, owner, dueAt(owner, now), reason));
-        journey.remark(reason + "; " + owner + " has the " + kind.word() + " case " + id);
+        String owner = journey.run().operation(key).action().owner();
+        journey.record(run -> {
+            UUID id = Ids.derive(run.accepted().seed(), "case " + run.cases().size());
+            journey.remark(reason + "; " + owner + " has the " + kind.word() + " case " + id);
+            return List.of(new Entry.CaseOpened(now, id, key, kind, owner, dueAt(owner, now), reason));
+        });
     }
 
     private Instant dueAt(String team, Instant now) {

@@ -42,6 +42,15 @@ final class Pool {
         promised++;
     }
 
+    /** Gives a branch a worker at once, if nobody else is waiting for one. */
+    synchronized boolean lend() {
+        if (backlog || promised >= size || !workers.tryAcquire()) {
+            return false;
+        }
+        promised++;
+        return true;
+    }
+
     synchronized int free() {
         return Math.max(0, size - promised);
     }

@@ -38,6 +38,7 @@ final class SharedRoutes extends RouteBuilder {
                 .process(attempts::recordOutcome)
             .end()
             .choice()
+                .when(SharedRoutes::timeIsUp).process(moves::endWait)
                 .when(moves::isOptional).process(moves::skip)
                 .when(attempts::mustPark).process(attempts::park).stop()
                 .when(SharedRoutes::isUnsettled).process(SharedRoutes::commitBeforeAWait).throwException(new Unsettled())
@@ -57,6 +58,10 @@ final class SharedRoutes extends RouteBuilder {
     private static boolean hasOpenCase(Exchange exchange) {
         Turn turn = Turn.of(exchange);
         return turn.run().hasOpenCase(turn.key());
+    }
+
+    private static boolean timeIsUp(Exchange exchange) {
+        return Turn.of(exchange).next() instanceof Next.TimeIsUp;
     }
 
     private static boolean isUnsettled(Exchange exchange) {

@@ -1,14 +1,25 @@
 package dev.waybill.engine;
 
+import static dev.waybill.engine.Journey.when;
+import static org.apache.camel.builder.PredicateBuilder.not;
+
 import dev.waybill.recovery.Course;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
+import dev.waybill.recovery.Undoing;
 import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Stage;
 import dev.waybill.workflow.Step;
 import dev.waybill.workflow.Undo;
 import dev.waybill.workflow.Workflow;
-import java.util.function.Predicate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import org.apache.camel.Exchange;
+import org.apache.camel.Expression;
+import org.apache.camel.builder.AggregationStrategies;
 import org.apache.camel.builder.DeadLetterChannelBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.ProcessorDefinition;
@@ -24,17 +35,25 @@ import org.apache.camel.support.ExpressionAdapter;
  */
 final class WorkflowRoutes extends RouteBuilder {
     private final Version version;
-    private final Workflow workflow;
+    private final List<Stage> stages;
     private final IdempotentRepository ledger;
     private final Attempts attempts;
     private final Moves moves;
+    private final ExecutorService branchThreads;
 
-    WorkflowRoutes(Version version, Workflow workflow, IdempotentRepository ledger, Attempts attempts, Moves moves) {
+    WorkflowRoutes(
+            Version version,
+            Workflow workflow,
+            IdempotentRepository ledger,
+            Attempts attempts,
+            Moves moves,
+            ExecutorService branchThreads) {
         this.version = version;
-        this.workflow = workflow;
+        this.stages = workflow.stages();
         this.ledger = ledger;
         this.attempts = attempts;
         this.moves = moves;
+        this.branchThreads = branchThreads;
     }
 
     /** Where a run enters. */
@@ -49,49 +68,81 @@ final class WorkflowRoutes extends RouteBuilder {
         // Camel fires completions in reverse, so this one comes after all the undos.
         // spotless:off
         from(entrance()).routeId(version.toString()).streamCache("false")
-            .onCompletion().onWhen(when(Course::compensated)).process(moves::end).end()
+            .onCompletion().onWhen(when(Undoing::finished)).process(moves::end).end()
             .filter(when(run -> run.ended() == null))
                 .process(moves::tendCases)
-                .to(stepAt(0))
+                .to(stageAt(0))
             .end();
         // spotless:on
 
-        for (int i = 0; i < workflow.steps().size(); i++) {
-            step(workflow.steps().get(i), stepAt(i + 1));
+        for (int i = 0; i < stages.size(); i++) {
+            Stage stage = stages.get(i);
+            RouteDefinition route = routeOf(OperationKey.call(stage.id()));
+            undoOnCompletion(route, stage);
+            carryOut(route, stage).to(stageAt(i + 1));
         }
     }
 
-    private void step(Step step, String next) {
-        OperationKey call = OperationKey.call(step.id());
-        RouteDefinition route = routeOf(call);
-        if (step.undo() instanceof Undo.By) {
-            OperationKey undo = OperationKey.undo(step.id());
-            // A completion cannot stop the ones after it, so each asks the run whether its own undo is next.
+    /** A completion cannot stop the ones after it, so each asks the run whether its own undos are next. */
+    private void undoOnCompletion(RouteDefinition route, Stage stage) {
+        if (stage.all().anyMatch(part -> part instanceof Step step && step.undo() instanceof Undo.By)) {
+            OperationKey undo = OperationKey.undo(stage.id());
             route.onCompletion()
-                    .onWhen(when(run -> Course.undoIsNext(run, step.id())))
+                    .onWhen(when(run -> !Undoing.due(run, stage).isEmpty()))
                     .to(uriOf(undo))
                     .end();
-            once(routeOf(undo), undo);
+            inTurn(routeOf(undo), run -> Undoing.due(run, stage));
         }
-        once(route, call).to(next);
     }
 
-    private ProcessorDefinition<?> once(RouteDefinition route, OperationKey key) {
-        return route.idempotentConsumer(constant(key.toString()), ledger)
-                .completionEager(true)
-                .removeOnFailure(false)
+    private ProcessorDefinition<?> carryOut(ProcessorDefinition<?> route, Stage stage) {
+        if (stage instanceof Parallel parallel) {
+            return atOnce(route, parallel);
+        }
+        if (stage instanceof Step step && step.each() != null) {
+            return inTurn(route.process(exchange -> moves.list(exchange, step)), run -> run.keysOf(step));
+        }
+        return once(route, constant(stage.id()));
+    }
+
+    private ProcessorDefinition<?> once(ProcessorDefinition<?> route, Expression key) {
+        // spotless:off
+        return route
+            .idempotentConsumer(key, ledger).completionEager(true).removeOnFailure(false)
                 .to(SharedRoutes.ATTEMPT)
+            .end();
+        // spotless:on
+    }
+
+    /** A loop rather than a splitter, so that whatever stops one operation stops the exchange. */
+    private ProcessorDefinition<?> inTurn(ProcessorDefinition<?> route, Function<Run, List<OperationKey>> keys) {
+        return once(route.process(Cursor.over(keys)).loopDoWhile(Cursor::advance), evaluating(Cursor::current))
                 .end();
+    }
+
+    /** Each branch has a route and an exchange of its own, so it waits, is redelivered and gives up by itself. */
+    private ProcessorDefinition<?> atOnce(ProcessorDefinition<?> route, Parallel parallel) {
+        var branches = new ArrayList<String>();
+        parallel.singles().forEach(branch -> {
+            OperationKey key = OperationKey.call(branch.id());
+            carryOut(routeOf(key).process(Journey::branch), branch);
+            branches.add(uriOf(key));
+        });
+        // spotless:off
+        return route
+            .filter(when(run -> !Course.settled(run, parallel)))
+                .multicast(AggregationStrategies.useOriginal(true)).executorService(branchThreads).synchronous()
+                    .to(branches.toArray(String[]::new))
+                .end()
+                .process(exchange -> moves.join(exchange, parallel))
+            .end()
+            .filter(not(when(run -> Course.settled(run, parallel)))).stop().end();
+        // spotless:on
     }
 
     private DeadLetterChannelBuilder redeliverOrGiveUp() {
         DeadLetterChannelBuilder channel = deadLetterChannel(SharedRoutes.DEAD_LETTER);
-        channel.retryWhile(new ExpressionAdapter() {
-                    @Override
-                    public Object evaluate(Exchange exchange) {
-                        return attempts.goAgain(exchange);
-                    }
-                })
+        channel.retryWhile(evaluating(attempts::goAgain))
                 .logRetryAttempted(false)
                 .logExhausted(false);
         channel.setDeadLetterHandleNewException("false");
@@ -102,19 +153,20 @@ final class WorkflowRoutes extends RouteBuilder {
         return from(uriOf(key)).routeId(version + "/" + key).streamCache("false");
     }
 
-    private String stepAt(int index) {
-        return index < workflow.steps().size()
-                ? uriOf(OperationKey.call(workflow.steps().get(index).id()))
-                : SharedRoutes.FINISH;
+    private String stageAt(int index) {
+        return index < stages.size() ? uriOf(OperationKey.call(stages.get(index).id())) : SharedRoutes.FINISH;
     }
 
     private String uriOf(OperationKey key) {
         return entrance() + "/" + key;
     }
 
-    /** A journey that has failed decides nothing more. */
-    private static org.apache.camel.Predicate when(Predicate<Run> test) {
-        return exchange ->
-                !Journey.of(exchange).failed() && test.test(Journey.of(exchange).run());
+    private static ExpressionAdapter evaluating(Function<Exchange, Object> function) {
+        return new ExpressionAdapter() {
+            @Override
+            public Object evaluate(Exchange exchange) {
+                return function.apply(exchange);
+            }
+        };
     }
 }

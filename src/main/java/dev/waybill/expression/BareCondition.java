@@ -22,4 +22,9 @@ record BareCondition(String source, Expression expression) implements Condition 
         }
         return value.booleanValue();
     }
+
+    @Override
+    public boolean reads(Variable variable) {
+        return expression.reads(variable);
+    }
 }

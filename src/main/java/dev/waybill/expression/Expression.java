@@ -36,6 +36,10 @@ final class Expression implements Value {
         return mentions.stream().anyMatch(mention -> mention.covers(variable, field));
     }
 
+    boolean reads(Variable variable) {
+        return mentions.stream().anyMatch(mention -> mention.variable() == variable);
+    }
+
     /** Its value as a part of some text. */
     String text(Scope scope) throws EvaluationException {
         JsonNode value = evaluate(scope);

@@ -14,6 +14,8 @@ public enum Variable implements Worded {
     OP,
     RESPONSE,
     RESULT,
+    ITEM,
+    INDEX,
     EVENT;
 
     private static final Map<String, Variable> BY_WORD =

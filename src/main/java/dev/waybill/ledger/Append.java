@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,13 +59,24 @@ public record Append(Stored before, List<Entry> entries, Run after, Custody cust
                 : after.ended().at().plus(window);
     }
 
+    private Stream<Operation> touched() {
+        return entries.stream()
+                .filter(Entry.OfOperation.class::isInstance)
+                .map(entry -> ((Entry.OfOperation) entry).key())
+                .distinct()
+                .map(after::operation);
+    }
+
     Stream<Case> changedCases() {
-        return after.cases().stream().filter(found -> !before.run().cases().contains(found));
+        List<Case> old = before.run().cases();
+        return IntStream.range(0, after.cases().size())
+                .filter(i -> i >= old.size() || !old.get(i).equals(after.cases().get(i)))
+                .mapToObj(after.cases()::get);
     }
 
     /** The waits for webhooks that begin with it. */
     public Stream<Awaited> newWaits() {
-        return after.operations().values().stream()
+        return touched()
                 .flatMap(operation -> Awaited.of(after, operation)
                         .filter(wait -> !before.run()
                                 .find(wait.key())
@@ -74,7 +86,7 @@ public record Append(Stored before, List<Entry> entries, Run after, Custody cust
     }
 
     Stream<String> newReferences() {
-        return after.operations().values().stream()
+        return touched()
                 .flatMap(operation -> Stream.ofNullable(operation.reference())
                         .filter(reference -> !reference.equals(before.run()
                                 .find(operation.key())

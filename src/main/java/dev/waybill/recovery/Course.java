@@ -6,13 +6,13 @@ import dev.waybill.expression.EvaluationException;
 import dev.waybill.expression.Value;
 import dev.waybill.json.Json;
 import dev.waybill.workflow.OnRejected;
-import dev.waybill.workflow.Undo;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Stage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
-/** The rules that concern a run as a whole: what a rejection leads to, what is undone next, and how the run ends. */
+/** The rules that concern a run as a whole: what a rejection leads to, and how the run ends. */
 public final class Course {
     /** What follows a rejection, or a cancellation. */
     public sealed interface Move {
@@ -38,8 +38,36 @@ public final class Course {
         return dropped || (operation.knowledge() instanceof Knowledge.Confirmed confirmed && !confirmed.unvalidated());
     }
 
+    public static boolean settled(Run run, Stage stage) {
+        return run.keysOf(stage).stream().allMatch(key -> settled(run, key));
+    }
+
+    /**
+     * What follows the rejections among branches. That depends on what their siblings have written, so nothing does until
+     * those are certain. If any of the rejections needs a person, the run does not stop before that person has spoken.
+     */
+    public static List<Move> afterBranches(Run run, Parallel parallel) {
+        List<OperationKey> stoppers = run.stoppers(parallel);
+        if (stoppers.isEmpty()
+                || run.halted()
+                || run.operations().values().stream().anyMatch(Operation::uncertain)) {
+            return List.of();
+        }
+        List<Move> moves = stoppers.stream()
+                .filter(key -> !run.hasOpenCase(key))
+                .map(run::operation)
+                .map(branch -> afterRejection(
+                        run,
+                        branch.key(),
+                        Decision.rejection(branch, branch.rejection().orElseThrow())
+                                .reason()))
+                .toList();
+        List<Move> questions = moves.stream().filter(Move.Ask.class::isInstance).toList();
+        return questions.isEmpty() && moves.size() == stoppers.size() ? moves.subList(0, 1) : questions;
+    }
+
     public static Move afterRejection(Run run, OperationKey key, String reason) {
-        OnRejected choice = run.workflow().step(key.step()).onRejected();
+        OnRejected choice = run.workflow().plan().single(key.step()).onRejected();
         if (choice == OnRejected.SKIP) {
             return new Move.Skip();
         }
@@ -49,9 +77,9 @@ public final class Course {
         if (choice == null && !run.confirmedWrites().isEmpty()) {
             return new Move.Ask(key, reason + "; the workflow does not say whether to undo what is done");
         }
-        return withoutUndo(run)
+        return Undoing.obstacle(run)
                 .<Move>map(
-                        write -> new Move.Ask(key, reason + "; " + write.key().step() + " is done and has no undo"))
+                        write -> new Move.Ask(key, reason + "; " + write.key().name() + " is done and has no undo"))
                 .orElse(new Move.Stop(reason));
     }
 
@@ -60,26 +88,15 @@ public final class Course {
         Entry.Cancelled cancelled = requireNonNull(run.cancelled());
         String reason = cancelled.by() + " cancelled the run";
         if (cancelled.obstacle() != null && !run.confirmedWrites().isEmpty()) {
-            String lasting = withoutUndo(run)
+            String lasting = Undoing.obstacle(run)
                     .map(write -> ", and " + write.key().describe() + " is done and has no undo")
                     .orElse("");
             return new Move.Ask(run.confirmedWrites().get(0).key(), reason + ", but " + cancelled.obstacle() + lasting);
         }
-        return withoutUndo(run)
+        return Undoing.obstacle(run)
                 .<Move>map(write -> new Move.Ask(
-                        write.key(), reason + ", but " + write.key().step() + " is done and has no undo"))
+                        write.key(), reason + ", but " + write.key().name() + " is done and has no undo"))
                 .orElse(new Move.Stop(reason));
-    }
-
-    /** Whether the run is compensating and the undo of {@code step} is next: later ones are done, and nothing is in doubt. */
-    public static boolean undoIsNext(Run run, String step) {
-        return mayUndo(run)
-                && nextUndo(run).filter(key -> key.step().equals(step)).isPresent();
-    }
-
-    /** Whether the run has stopped, and nothing is left to undo. */
-    public static boolean compensated(Run run) {
-        return mayUndo(run) && nextUndo(run).isEmpty();
     }
 
     /** The end of a run whose steps are all settled, or that has been compensated. */
@@ -97,7 +114,7 @@ public final class Course {
         }
     }
 
-    /** The entries that cancel a run. Cases of doubt stay open, and so do those about an undo. */
+    /** The entries that cancel a run. */
     public static List<Entry> cancel(Run run, String by, Instant now) {
         return cancel(run, new Entry.Cancelled(now, by));
     }
@@ -107,12 +124,22 @@ public final class Course {
         if (run.halted()) {
             return queued(run) && !cancelled.queued() ? List.of(cancelled) : List.of();
         }
-        var entries = new ArrayList<Entry>();
-        entries.add(cancelled);
+        return halt(run, cancelled, cancelled.by(), "The run was cancelled.");
+    }
+
+    /** The entries that stop a run, and so begin its compensation. */
+    public static List<Entry> stop(Run run, String reason, String by, Instant now) {
+        return run.stopped() != null
+                ? List.of()
+                : halt(run, new Entry.Stopped(now, reason), by, "The run was stopped.");
+    }
+
+    /** What will not be sent needs no decision any more. Cases of doubt stay open. */
+    private static List<Entry> halt(Run run, Entry halt, String by, String note) {
+        var entries = new ArrayList<>(List.of(halt));
         for (Case open : run.openCases()) {
             if (!run.operation(open.key()).uncertain()) {
-                entries.add(new Entry.CaseResolved(
-                        cancelled.at(), open.id(), CaseAction.CANCEL, cancelled.by(), "The run was cancelled."));
+                entries.add(new Entry.CaseResolved(halt.at(), open.id(), CaseAction.CANCEL, by, note));
             }
         }
         return entries;
@@ -125,26 +152,5 @@ public final class Course {
 
     private static boolean queued(Run run) {
         return run.cancelled() != null && run.cancelled().queued();
-    }
-
-    private static boolean mayUndo(Run run) {
-        return run.stopped() != null
-                && !awaitsItsTurn(run)
-                && run.ended() == null
-                && run.operations().keySet().stream().allMatch(key -> key.undoes() || settled(run, key));
-    }
-
-    private static Optional<OperationKey> nextUndo(Run run) {
-        return run.confirmedWrites().stream()
-                .filter(write -> run.workflow().step(write.key().step()).undo() instanceof Undo.By)
-                .map(write -> OperationKey.undo(write.key().step()))
-                .filter(undo -> !settled(run, undo))
-                .reduce((earlier, later) -> later);
-    }
-
-    private static Optional<Operation> withoutUndo(Run run) {
-        return run.confirmedWrites().stream()
-                .filter(write -> run.workflow().step(write.key().step()).undo() instanceof Undo.Missing)
-                .findFirst();
     }
 }

@@ -38,6 +38,22 @@ public final class Decision {
         return new Decision(operation, terms, now).next();
     }
 
+    /** A wait has no terms: no policy, budget or deadline bears on it. */
+    public static Next ofWait(Run run, Operation wait, Instant now) {
+        if (wait.confirmed() || run.holdsBack(wait.key())) {
+            return new Next.Done();
+        }
+        if (wait.knowledge() instanceof Knowledge.Failed failed) {
+            return rejection(wait, failed.reason());
+        }
+        Instant end = requireNonNull(wait.frozen().notBefore());
+        return end.isAfter(now) ? new Next.WaitUntil(end) : new Next.TimeIsUp();
+    }
+
+    static Next.Reject rejection(Operation operation, String reason) {
+        return new Next.Reject(operation.key().describe() + " was rejected: it " + reason);
+    }
+
     private Next next() {
         Knowledge knowledge = operation.knowledge();
         if (operation.inFlight()) {
@@ -102,7 +118,7 @@ public final class Decision {
     private Next reject(String reason) {
         return operation.key().undoes()
                 ? ask(CaseKind.COMPENSATION_FAILED, "was rejected: it " + reason)
-                : new Next.Reject(operation.key().describe() + " was rejected: it " + reason);
+                : rejection(operation, reason);
     }
 
     // A write in doubt: look first, repeat only when that is safe, and otherwise ask.

@@ -51,9 +51,9 @@ public sealed interface Entry {
     /**
      * An operation begins, or begins anew as a revision.
      *
-     * @param request null if it could not be built, and {@code flaw} then says why
+     * @param request null for a wait; or if it could not be built, and {@code flaw} then says why
      * @param keyed whether the destination deduplicates it
-     * @param notBefore when a straggler of the write that it undoes has had its time
+     * @param notBefore when a wait ends, or when a straggler of the write that it undoes has had its time
      */
     record Frozen(
             Instant at,
@@ -67,6 +67,12 @@ public sealed interface Entry {
             boolean needsApproval,
             @Nullable Instant notBefore)
             implements OfOperation {}
+
+    /** The items for which a step's call is made, fixed before the first of them is. */
+    record Listed(Instant at, String step, JsonNode items) implements Entry {}
+
+    /** A wait is over. */
+    record Waited(Instant at, OperationKey key) implements OfOperation {}
 
     /** The run goes on without this operation. A write whose undo is skipped stands. */
     record Skipped(Instant at, OperationKey key) implements Entry {}

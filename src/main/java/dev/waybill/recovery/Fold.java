@@ -3,23 +3,28 @@ package dev.waybill.recovery;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.workflow.Budget;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Stage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import tools.jackson.databind.JsonNode;
 
 /** Applies entries to a run. It is the one place where a run changes. */
 final class Fold {
     private final Run start;
-    private final Map<OperationKey, Operation> operations;
-    private final Set<OperationKey> skipped;
+
     private final List<Case> cases;
     private final List<Entry.ReplyRequested> replies;
+    private PMap<OperationKey, Operation> operations;
+    private PMap<String, JsonNode> lists;
+    private PSet<OperationKey> skipped;
+    private PSet<OperationKey> rejected;
+    private Spend spent;
     private Budget budget;
     private Entry.@Nullable Cancelled cancelled;
     private Entry.@Nullable Stopped stopped;
@@ -27,8 +32,11 @@ final class Fold {
 
     Fold(Run start) {
         this.start = start;
-        operations = new LinkedHashMap<>(start.operations());
-        skipped = new HashSet<>(start.skipped());
+        operations = start.operations();
+        lists = start.lists();
+        skipped = start.skipped();
+        rejected = start.rejected();
+        spent = start.spent();
         cases = new ArrayList<>(start.cases());
         replies = new ArrayList<>(start.replies());
         budget = start.budget();
@@ -41,8 +49,11 @@ final class Fold {
         return new Run(
                 start.workflow(),
                 start.accepted(),
-                Collections.unmodifiableMap(operations),
-                Collections.unmodifiableSet(skipped),
+                operations,
+                lists,
+                skipped,
+                rejected,
+                spent,
                 Collections.unmodifiableList(cases),
                 Collections.unmodifiableList(replies),
                 budget,
@@ -55,7 +66,10 @@ final class Fold {
         if (entry instanceof Entry.OfOperation ofOperation) {
             apply(ofOperation);
         } else if (entry instanceof Entry.Skipped skip) {
-            skipped.add(skip.key());
+            skipped = skipped.plus(skip.key());
+            rejected = rejected.minus(skip.key());
+        } else if (entry instanceof Entry.Listed listed) {
+            lists = lists.plus(listed.step(), listed.items());
         } else if (entry instanceof Entry.ReplyRequested reply) {
             // A message that the broker delivers again asks for the reply that is already owed.
             if (replies.stream().noneMatch(earlier -> earlier.address().equals(reply.address()))) {
@@ -92,46 +106,61 @@ final class Fold {
         OperationKey key = entry.key();
         Operation before = operations.get(key);
         if (before == null) {
-            operations.put(key, Operation.of(key.actionIn(start.workflow()), (Entry.Frozen) entry, List.of()));
+            put(Operation.of(key.actionIn(start.workflow()), (Entry.Frozen) entry, List.of()));
             return;
         }
         Operation after = Learning.apply(before, entry, writtenOff(before, entry));
-        operations.put(key, after);
+        put(after);
+        if (entry instanceof Entry.Sent || entry instanceof Entry.Answered) {
+            spent = spent.minus(before.spent()).plus(after.spent());
+        }
 
         boolean contradicted = before.contradiction() == null && after.contradiction() != null;
         if (contradicted) {
             ended = null;
         }
         if (entry instanceof Entry.Vouched) {
-            skipped.remove(key);
+            skipped = skipped.minus(key);
         }
         if (entry instanceof Entry.Observation && (contradicted || learnt(before, after))) {
             cases.replaceAll(found -> found.open() && found.key().equals(key) ? found.overtake() : found);
         }
     }
 
-    /** An operation's deadline begins anew after a case. */
+    private void put(Operation operation) {
+        OperationKey key = operation.key();
+        operations = operations.plus(key, operation);
+        boolean isRejected = !key.undoes() && operation.rejection().isPresent() && !skipped.contains(key);
+        rejected = isRejected ? rejected.plus(key) : rejected.minus(key);
+    }
+
+    /** An operation's deadline begins anew after its case, and so do those of the siblings that its rejection held back. */
     private void apply(Entry.CaseResolved resolved) {
         Case found = cases.stream()
                 .filter(open -> open.id().equals(resolved.id()))
                 .findFirst()
                 .orElseThrow();
         cases.set(cases.indexOf(found), found.after(resolved));
-        operations.computeIfPresent(found.key(), (key, operation) -> {
-            Operation.Round round = operation.round();
-            Instant since = Times.later(resolved.at(), round.since());
-            return operation.with(new Operation.Round(since, round.firstAttempt(), null, round.approved()));
-        });
+        Stage stage = start.workflow().plan().around(found.key().step());
+        boolean heldSiblings = stage instanceof Parallel && rejected.contains(found.key());
+        for (OperationKey key : heldSiblings ? run().keysOf(stage) : List.of(found.key())) {
+            Operation operation = operations.get(key);
+            if (operation != null) {
+                Operation.Round round = operation.round();
+                Instant since = Times.later(resolved.at(), round.since());
+                put(operation.with(new Operation.Round(since, round.firstAttempt(), null, round.approved())));
+            }
+        }
     }
 
     /** Whether the run has gone on as if nothing of the operation stood. Word that an undone write has failed is no surprise. */
     private boolean writtenOff(Operation operation, Entry entry) {
         OperationKey key = operation.key();
         if (!operation.confirmed()) {
-            return skipped.contains(key) || (stopped != null && !key.undoes());
+            return skipped.contains(key) || (stopped != null && !key.undoes() && !operation.awaitsWord());
         }
         return !key.undoes()
-                && operations.containsKey(OperationKey.undo(key.step()))
+                && operations.containsKey(key.undo())
                 && entry instanceof Entry.Looked looked
                 && looked.answer().finding() instanceof Finding.Failed;
     }

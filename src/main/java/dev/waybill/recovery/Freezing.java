@@ -4,16 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.expression.EvaluationException;
 import dev.waybill.expression.Scope;
+import dev.waybill.json.Json;
 import dev.waybill.workflow.Action;
+import dev.waybill.workflow.Call;
 import dev.waybill.workflow.Destination;
+import dev.waybill.workflow.Durations;
+import dev.waybill.workflow.Each;
 import dev.waybill.workflow.Lookup;
 import dev.waybill.workflow.Outcome;
+import dev.waybill.workflow.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Begins operations: evaluates {@code when}, builds the request, and fixes it together with its id. */
 public final class Freezing {
@@ -27,11 +35,16 @@ public final class Freezing {
         Scope scope = run.scopeOf(key, id, now);
         Request request = null;
         String flaw = null;
+        Instant notBefore = key.undoes() ? stragglersEnd(run.operation(key.call())) : null;
         try {
             if (action.when() != null && !action.when().evaluate(scope)) {
                 return new Entry.Skipped(now, key);
             }
-            request = Requests.withKey(Requests.build(action.call(), scope), action, destination, id);
+            if (action.call() instanceof Call.Timer timer) {
+                notBefore = endOf(timer, scope, now);
+            } else {
+                request = Requests.withKey(Requests.build(action.call(), scope), action, destination, id);
+            }
         } catch (EvaluationException e) {
             flaw = "could not be built: " + e.reason();
         }
@@ -45,7 +58,49 @@ public final class Freezing {
                 action.riskAt(destination),
                 Terms.keyRetentionOf(action, destination) != null,
                 needsApproval(action, scope),
-                key.undoes() ? stragglersEnd(run.operation(OperationKey.call(key.step()))) : null);
+                notBefore);
+    }
+
+    /** The first entry of a step with {@code each}, if it needs one: its list is fixed, or it is skipped or rejected whole. */
+    public static List<Entry> list(Run run, Step step, Instant now) {
+        OperationKey key = OperationKey.call(step.id());
+        if (run.lists().containsKey(step.id())
+                || run.find(key).isPresent()
+                || run.skipped().contains(key)
+                || run.holdsBack(key)) {
+            return List.of();
+        }
+        Each each = requireNonNull(step.each());
+        try {
+            return List.of(
+                    each.when() == null || each.when().evaluate(run.scope())
+                            ? new Entry.Listed(now, step.id(), itemsOf(each, run.scope()))
+                            : new Entry.Skipped(now, key));
+        } catch (EvaluationException e) {
+            String flaw = "could not be built: " + e.reason();
+            return List.of(new Entry.Frozen(
+                    now, key, idOf(run, key, 0), 0, null, flaw, step.action().riskAt(null), false, false, null));
+        }
+    }
+
+    private static JsonNode itemsOf(Each each, Scope scope) throws EvaluationException {
+        JsonNode items = each.items().evaluate(scope);
+        if (!items.isArray()) {
+            throw new EvaluationException("the value of each is not a list");
+        }
+        if (items.size() > Each.MAX_ITEMS) {
+            throw new EvaluationException(String.format(
+                    Locale.ROOT, "each has %,d items, and the limit is %,d", items.size(), Each.MAX_ITEMS));
+        }
+        return items.deepCopy();
+    }
+
+    private static Instant endOf(Call.Timer timer, Scope scope, Instant now) throws EvaluationException {
+        return Durations.end(Json.asText(timer.length().evaluate(scope)), now)
+                .orElseThrow(
+                        () -> new EvaluationException(
+                                timer.source()
+                                        + " is neither a duration, such as 2h, nor a time with its offset, such as 2030-01-31T09:00:00Z"));
     }
 
     static UUID idOf(Run run, OperationKey key, int revision) {

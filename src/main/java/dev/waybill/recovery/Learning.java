@@ -2,6 +2,7 @@ package dev.waybill.recovery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.json.Json;
 import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +34,9 @@ final class Learning {
             return operation
                     .with(new Knowledge.Confirmed(vouched.result(), vouched.reference(), false))
                     .contradictedBy(null);
+        }
+        if (entry instanceof Entry.Waited) {
+            return operation.with(new Knowledge.Confirmed(Json.NULL, null, false));
         }
         if (entry instanceof Entry.Ruled ruled) {
             return ruled(operation, ruled);

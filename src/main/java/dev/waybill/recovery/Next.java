@@ -12,12 +12,15 @@ public sealed interface Next {
 
     record WaitUntil(Instant time) implements Next {}
 
+    /** It is a wait, and its time has come. */
+    record TimeIsUp() implements Next {}
+
     /** A person has to decide. */
     record Ask(CaseKind kind, String reason) implements Next {}
 
     /** It will not happen, and {@code on-rejected} says what follows. */
     record Reject(String reason) implements Next {}
 
-    /** It is confirmed, or nothing of it stands in a run that has been halted. */
+    /** It is confirmed, or nothing of it stands in a run that is to send nothing new. */
     record Done() implements Next {}
 }

@@ -2,6 +2,8 @@ package dev.waybill.recovery;
 
 import dev.waybill.json.Json;
 import dev.waybill.workflow.Action;
+import dev.waybill.workflow.Call;
+import dev.waybill.workflow.Outcome;
 import dev.waybill.workflow.Risk;
 import java.time.Instant;
 import java.util.List;
@@ -82,11 +84,32 @@ public record Operation(
 
     /** Whether it is a write of which nobody can say yet how often it happened. */
     public boolean uncertain() {
-        return risk().writes()
-                && (knowledge instanceof Knowledge.InDoubt
-                        || knowledge instanceof Knowledge.Pending
-                        || contradiction != null
-                        || inFlight());
+        return risk().writes() && (contradiction != null || awaitsWord());
+    }
+
+    /** Whether it has been sent, and what came of that is still to be heard. */
+    boolean awaitsWord() {
+        return knowledge instanceof Knowledge.InDoubt || knowledge instanceof Knowledge.Pending || inFlight();
+    }
+
+    public boolean waits() {
+        return action.call() instanceof Call.Timer;
+    }
+
+    /** Why it will not happen, if that is certain. */
+    Optional<String> rejection() {
+        if (confirmed() || contradiction != null || awaitsWord()) {
+            return Optional.empty();
+        }
+        return knowledge instanceof Knowledge.Failed failed
+                ? Optional.of(failed.reason())
+                : lastCall()
+                        .filter(call -> call.outcome() == Outcome.REJECTED)
+                        .map(call -> call.known().reason());
+    }
+
+    Spend spent() {
+        return attempts.stream().map(Attempt::spend).reduce(Spend.NOTHING, Spend::plus);
     }
 
     /** The calls of this round, oldest first. */

@@ -3,27 +3,42 @@ package dev.waybill.recovery;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.waybill.workflow.Action;
-import dev.waybill.workflow.Step;
 import dev.waybill.workflow.Undo;
 import dev.waybill.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The place of an operation in its run: a step's call, or that step's undo. */
-public record OperationKey(String step, boolean undoes) {
+/**
+ * The place of an operation in its run: a step's call, or that step's undo.
+ *
+ * @param item its index, if the call is made for each item of a list
+ */
+public record OperationKey(String step, @Nullable Integer item, boolean undoes) {
     private static final String UNDO = "/undo";
 
     public static OperationKey call(String step) {
-        return new OperationKey(step, false);
+        return new OperationKey(step, null, false);
+    }
+
+    public static OperationKey item(String step, int index) {
+        return new OperationKey(step, index, false);
     }
 
     public static OperationKey undo(String step) {
-        return new OperationKey(step, true);
+        return new OperationKey(step, null, true);
     }
 
+    /** Reads a {@link #name}, or what {@link #toString} gives. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static OperationKey parse(String text) {
-        return text.endsWith(UNDO) ? undo(text.substring(0, text.length() - UNDO.length())) : call(text);
+        boolean undoes = text.endsWith(UNDO);
+        String name = undoes ? text.substring(0, text.length() - UNDO.length()) : text;
+        int bracket = name.indexOf('[');
+        return bracket < 0
+                ? new OperationKey(name, null, undoes)
+                : new OperationKey(
+                        name.substring(0, bracket), Integer.parseInt(name, bracket + 1, name.length() - 1, 10), undoes);
     }
 
     /** Each step's call, followed by its undo if it has one. */
@@ -35,25 +50,43 @@ public record OperationKey(String step, boolean undoes) {
                 .toList();
     }
 
+    /** The call that this is, or that this undoes. */
+    public OperationKey call() {
+        return new OperationKey(step, item, false);
+    }
+
+    public OperationKey undo() {
+        return new OperationKey(step, item, true);
+    }
+
+    /** Without its item: the place in the workflow rather than in the run. */
+    public OperationKey declared() {
+        return item == null ? this : new OperationKey(step, null, undoes);
+    }
+
     public Action actionIn(Workflow workflow) {
-        Step found = workflow.step(step);
         if (!undoes) {
-            return found.action();
+            return workflow.plan().single(step).action();
         }
-        if (found.undo() instanceof Undo.By by) {
+        if (workflow.step(step).undo() instanceof Undo.By by) {
             return by.action();
         }
         throw new IllegalArgumentException("step " + step + " has no undo");
     }
 
+    /** As reports list it: {@code charge}, or {@code line[2]}. */
+    public String name() {
+        return item == null ? step : step + "[" + item + "]";
+    }
+
     /** For sentences: {@code charge}, or {@code the undo of charge}. */
     public String describe() {
-        return undoes ? "the undo of " + step : step;
+        return undoes ? "the undo of " + name() : name();
     }
 
     @JsonValue
     @Override
     public String toString() {
-        return undoes ? step + UNDO : step;
+        return undoes ? name() + UNDO : name();
     }
 }

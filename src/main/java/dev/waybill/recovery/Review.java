@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -92,7 +93,7 @@ public final class Review {
             entries.add(new Entry.Ruled(now, open.key(), Entry.Ruled.Ruling.DID_NOT_HAPPEN));
         }
         try {
-            entries.addAll(consequences(choice, by, destinations, now));
+            entries.addAll(consequences(choice, by, run.after(entries), destinations, now));
         } catch (EvaluationException e) {
             throw new InvalidChoiceException("cannot " + action.word() + ": " + e.reason());
         }
@@ -105,18 +106,25 @@ public final class Review {
         return switch (action) {
             case RECHECK -> canLookAgain();
             case RESEND -> goesOn && operation.frozen().request() != null;
-            case REVISE -> goesOn;
+            case REVISE -> goesOn && !operation.waits() && !isAWholeList();
             case SKIP -> !operation.confirmed();
             case COMPENSATE -> !undoes;
             default -> true;
         };
     }
 
+    /** A list that could not be built has no request for a person to mend. */
+    private boolean isAWholeList() {
+        return open.key().item() == null
+                && run.workflow().step(open.key().step()).each() != null;
+    }
+
     private boolean canLookAgain() {
         return operation.action().lookup() != null || operation.pollUrl() != null;
     }
 
-    private List<Entry> consequences(Choice choice, String by, Map<String, Destination> destinations, Instant now)
+    private List<Entry> consequences(
+            Choice choice, String by, Run resolved, Map<String, Destination> destinations, Instant now)
             throws EvaluationException {
         OperationKey key = open.key();
         return switch (choice.action()) {
@@ -132,15 +140,14 @@ public final class Review {
                                 ? new Entry.Ruled(now, key, Entry.Ruled.Ruling.APPROVED)
                                 : vouch(choice.result(), now));
             case DECLINE ->
-                List.of(
-                        key.undoes()
-                                ? new Entry.Skipped(now, key)
-                                : new Entry.Stopped(now, by + " declined " + key.step()));
-            case EXTEND -> List.of(extend(choice.budget(), now));
+                key.undoes()
+                        ? List.of(new Entry.Skipped(now, key))
+                        : Course.stop(resolved, by + " declined " + key.name(), by, now);
+            case EXTEND -> withOthers(CaseKind.BUDGET::equals, choice, by, extend(choice.budget(), now));
             case REVISE -> List.of(choice.revision().of(run, operation, destinations, now));
             case SKIP -> List.of(new Entry.Skipped(now, key));
-            case COMPENSATE -> List.of(new Entry.Stopped(now, by + " stopped the run at " + key.step()));
-            case CLOSE -> close(by, choice.note(), now);
+            case COMPENSATE -> Course.stop(resolved, by + " stopped the run at " + key.name(), by, now);
+            case CLOSE -> withOthers(kind -> true, choice, by, closure(by, now));
         };
     }
 
@@ -156,8 +163,7 @@ public final class Review {
                 : new Evidence(operation, run.scopeOf(operation)).reference(result);
         var vouched = new Entry.Vouched(now, open.key(), result, reference);
         if (given != null && !undoes && run.workflow().step(open.key().step()).undo() instanceof Undo.By) {
-            Entry undo = Freezing.begin(
-                    run.after(List.of(vouched)), OperationKey.undo(open.key().step()), Map.of(), now);
+            Entry undo = Freezing.begin(run.after(List.of(vouched)), open.key().undo(), Map.of(), now);
             if (undo instanceof Entry.Frozen frozen && frozen.flaw() != null) {
                 throw new EvaluationException("with this result, its undo " + frozen.flaw());
             }
@@ -172,12 +178,14 @@ public final class Review {
         return new Entry.BudgetExtended(now, limits);
     }
 
-    private List<Entry> close(String by, String note, Instant now) {
+    /** A choice that answers the cases of sibling branches too resolves those as well. */
+    private List<Entry> withOthers(Predicate<CaseKind> answered, Choice choice, String by, Entry consequence) {
         var entries = new ArrayList<Entry>();
         run.openCases().stream()
-                .filter(other -> !other.id().equals(open.id()))
-                .forEach(other -> entries.add(new Entry.CaseResolved(now, other.id(), CLOSE, by, note)));
-        entries.add(closure(by, now));
+                .filter(other -> !other.id().equals(open.id()) && answered.test(other.kind()))
+                .forEach(other -> entries.add(
+                        new Entry.CaseResolved(consequence.at(), other.id(), choice.action(), by, choice.note())));
+        entries.add(consequence);
         return entries;
     }
 

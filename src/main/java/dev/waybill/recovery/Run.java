@@ -6,27 +6,40 @@ import dev.waybill.expression.Scope;
 import dev.waybill.expression.Variable;
 import dev.waybill.json.Json;
 import dev.waybill.workflow.Budget;
+import dev.waybill.workflow.OnRejected;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Stage;
 import dev.waybill.workflow.Workflow;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.IntNode;
 
 /**
  * What a run's entries add up to. It is immutable: {@link #after} gives the next one.
  *
- * @param operations in the order in which they began
+ * @param operations persistent, like the other collections that grow with a list, so that the next run shares them
+ * @param lists the items of each step that has {@code each} and has begun
+ * @param rejected the calls that will not happen, and that the run has not gone on without
  * @param replies who waits for a reply
  */
 public record Run(
         Workflow workflow,
         Entry.Accepted accepted,
-        Map<OperationKey, Operation> operations,
-        Set<OperationKey> skipped,
+        PMap<OperationKey, Operation> operations,
+        PMap<String, JsonNode> lists,
+        PSet<OperationKey> skipped,
+        PSet<OperationKey> rejected,
+        Spend spent,
         List<Case> cases,
         List<Entry.ReplyRequested> replies,
         Budget budget,
@@ -36,7 +49,19 @@ public record Run(
 
     public static Run start(Workflow workflow, Entry.Accepted accepted) {
         return new Run(
-                workflow, accepted, Map.of(), Set.of(), List.of(), List.of(), workflow.budget(), null, null, null);
+                workflow,
+                accepted,
+                HashTreePMap.empty(),
+                HashTreePMap.empty(),
+                HashTreePSet.empty(),
+                HashTreePSet.empty(),
+                Spend.NOTHING,
+                List.of(),
+                List.of(),
+                workflow.budget(),
+                null,
+                null,
+                null);
     }
 
     public Run after(List<? extends Entry> entries) {
@@ -64,6 +89,42 @@ public record Run(
         return cancelled != null || stopped != null;
     }
 
+    /** Whether the operation is to send nothing new: the run is halted, or the rejection of a sibling may yet stop it. */
+    public boolean holdsBack(OperationKey key) {
+        if (key.undoes()) {
+            return false;
+        }
+        return halted()
+                || (!rejected.isEmpty()
+                        && !rejected.contains(key)
+                        && !stoppers(workflow.plan().around(key.step())).isEmpty());
+    }
+
+    /** The rejected operations of a stage that the run cannot simply go on without. */
+    List<OperationKey> stoppers(Stage stage) {
+        return stage.singles()
+                .filter(single -> single.onRejected() != OnRejected.SKIP)
+                .flatMap(single -> rejected.stream().filter(key -> key.step().equals(single.id())))
+                .toList();
+    }
+
+    /** The places of a stage's calls and waits, in order. A list that has not begun has one. */
+    public List<OperationKey> keysOf(Stage stage) {
+        if (stage instanceof Parallel parallel) {
+            return parallel.singles().flatMap(branch -> keysOf(branch).stream()).toList();
+        }
+        JsonNode items = lists.get(stage.id());
+        return items == null
+                ? List.of(OperationKey.call(stage.id()))
+                : IntStream.range(0, items.size())
+                        .mapToObj(index -> OperationKey.item(stage.id(), index))
+                        .toList();
+    }
+
+    public boolean skippedWholly(Stage stage) {
+        return stage.singles().allMatch(single -> skipped.contains(OperationKey.call(single.id())));
+    }
+
     public Optional<Operation> find(OperationKey key) {
         return Optional.ofNullable(operations.get(key));
     }
@@ -85,7 +146,7 @@ public record Run(
     }
 
     public Version policyOf(OperationKey key) {
-        return requireNonNull(accepted.policies().get(key), key::toString);
+        return requireNonNull(accepted.policies().get(key.declared()), key::toString);
     }
 
     /** Whether the ledger has yet to hear this. */
@@ -95,34 +156,27 @@ public record Run(
                 .isPresent();
     }
 
-    /** Its confirmed writes, in order, whether or not they have been undone since. */
+    /** Its confirmed writes, in the order of the file, whether or not they have been undone since. */
     public List<Operation> confirmedWrites() {
-        return operations.values().stream()
-                .filter(operation ->
-                        !operation.key().undoes() && operation.risk().writes() && operation.confirmed())
-                .toList();
+        return writes().filter(Operation::confirmed).toList();
     }
 
-    public boolean undone(String step) {
-        return find(OperationKey.undo(step)).filter(Operation::confirmed).isPresent();
+    public boolean undone(OperationKey call) {
+        return find(call.undo()).filter(Operation::confirmed).isPresent();
     }
 
-    /** The steps whose writes stand, or may stand. */
+    /** The names of the writes that stand, or may stand. */
     public List<String> standing() {
-        return operations.values().stream()
-                .filter(operation ->
-                        !operation.key().undoes() && operation.risk().writes())
-                .filter(write -> write.uncertain()
-                        || (write.confirmed() && !undone(write.key().step())))
-                .map(write -> write.key().step())
+        return writes().filter(write -> write.uncertain() || (write.confirmed() && !undone(write.key())))
+                .map(write -> write.key().name())
                 .toList();
     }
 
-    public Spend spent() {
-        return operations.values().stream()
-                .flatMap(operation -> operation.attempts().stream())
-                .map(Attempt::spend)
-                .reduce(Spend.NOTHING, Spend::plus);
+    private Stream<Operation> writes() {
+        return workflow.steps().stream()
+                .flatMap(step -> keysOf(step).stream())
+                .map(operations::get)
+                .filter(operation -> operation != null && operation.risk().writes());
     }
 
     /** What another send would cost, as far as that is known beforehand. */
@@ -132,17 +186,10 @@ public record Run(
 
     /** The variables that every expression of the run sees. */
     Scope scope() {
-        ObjectNode steps = Json.object();
-        skipped.stream().filter(key -> !key.undoes()).forEach(key -> steps.putNull(key.step()));
-        operations.forEach((key, operation) -> {
-            if (!key.undoes() && operation.confirmed()) {
-                steps.set(key.step(), operation.result());
-            }
-        });
         return Scope.EMPTY
                 .with(Variable.INPUT, accepted.input())
                 .with(Variable.RUN, Json.object().put("id", id()))
-                .with(Variable.STEPS, steps);
+                .with(Variable.STEPS, Results.of(this));
     }
 
     /** The variables that an operation's expressions see. */
@@ -153,10 +200,12 @@ public record Run(
     Scope scopeOf(OperationKey key, UUID id, Instant startedAt) {
         Scope scope = scope().with(
                         Variable.OP, Json.object().put("id", id.toString()).put("startedAt", startedAt.toString()));
-        return key.undoes()
-                ? scope.with(
-                        Variable.RESULT,
-                        operation(OperationKey.call(key.step())).result())
-                : scope;
+        Integer index = key.item();
+        if (index != null) {
+            scope = scope.with(
+                            Variable.ITEM, requireNonNull(lists.get(key.step())).get(index))
+                    .with(Variable.INDEX, IntNode.valueOf(index));
+        }
+        return key.undoes() ? scope.with(Variable.RESULT, operation(key.call()).result()) : scope;
     }
 }

@@ -35,6 +35,14 @@ public record Spend(long calls, BigDecimal cost, BigDecimal tokens) {
         return new Spend(calls + other.calls, cost.add(other.cost), tokens.add(other.tokens));
     }
 
+    Spend minus(Spend other) {
+        return new Spend(calls - other.calls, less(cost, other.cost), less(tokens, other.tokens));
+    }
+
+    private static BigDecimal less(BigDecimal sum, BigDecimal part) {
+        return sum.compareTo(part) == 0 ? BigDecimal.ZERO : sum.subtract(part);
+    }
+
     /** Why, with this much spent, the budget allows no call at that price. */
     Optional<String> exceeds(Budget budget, Spend price, Duration elapsed) {
         if (budget.calls() != null && calls >= budget.calls()) {

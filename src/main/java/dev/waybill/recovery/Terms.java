@@ -54,7 +54,7 @@ public record Terms(
                 destination != null
                         && destination.address() instanceof Address.Http http
                         && http.credentials().refreshable(),
-                forward && run.halted(),
+                run.holdsBack(operation.key()),
                 forward ? overBudget(run, operation, now) : null,
                 null);
     }

@@ -49,7 +49,7 @@ public record CaseReport(
                 found.id(),
                 run.id(),
                 run.workflow().name(),
-                found.key().step(),
+                found.key().name(),
                 found.key().undoes(),
                 run.operation(found.key()).action().call().destination().orElse(null),
                 found.kind(),

@@ -39,7 +39,7 @@ public record Event(
     public static Event of(UUID id, Type type, Run run, @Nullable Case found) {
         About about = found == null
                 ? null
-                : new About(found.id(), found.kind(), found.key().step(), found.owner(), found.dueAt());
+                : new About(found.id(), found.kind(), found.key().name(), found.owner(), found.dueAt());
         return new Event(
                 id,
                 type,

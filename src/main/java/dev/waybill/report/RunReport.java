@@ -58,9 +58,7 @@ public record RunReport(
                 run.spent(),
                 run.standing(),
                 Summary.of(run),
-                run.workflow().steps().stream()
-                        .map(step -> StepReport.of(run, step.id()))
-                        .toList(),
+                StepReport.allOf(run),
                 run.cases().stream().map(found -> CaseReport.of(run, found)).toList());
     }
 }

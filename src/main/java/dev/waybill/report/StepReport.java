@@ -6,6 +6,12 @@ import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Parallel;
+import dev.waybill.workflow.Stage;
+import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Wait;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -13,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
+ * @param id as in the file; for the item of a list, with its index, as in {@code line[2]}
+ * @param policy null unless it is a call
+ * @param until when a wait that has begun ends
  * @param attempts those of its call, and then those of its undo
  * @param events the webhooks that were about either
  */
@@ -22,24 +31,40 @@ public record StepReport(
         @Nullable UUID operationId,
         @Nullable String reference,
         JsonNode result,
-        Version policy,
+        @Nullable Version policy,
+        @Nullable Instant until,
         List<AttemptReport> attempts,
         List<AttemptReport> events) {
 
-    static StepReport of(Run run, String step) {
-        OperationKey key = OperationKey.call(step);
+    /** In the order of the file. Once a list has items, they stand in its place. */
+    static List<StepReport> allOf(Run run) {
+        var reports = new ArrayList<StepReport>();
+        for (Stage stage : run.workflow().plan().all()) {
+            List<OperationKey> keys = stage instanceof Parallel ? List.of() : run.keysOf(stage);
+            keys.forEach(key -> reports.add(of(run, stage, key)));
+            if (keys.isEmpty()) {
+                JsonNode result = stage instanceof Parallel ? Json.NULL : Json.array();
+                reports.add(new StepReport(
+                        stage.id(), StepState.ofAll(run, stage), null, null, result, null, null, List.of(), List.of()));
+            }
+        }
+        return reports;
+    }
+
+    private static StepReport of(Run run, Stage stage, OperationKey key) {
         Operation call = run.operations().get(key);
-        List<AttemptReport> all = Stream.concat(run.find(key).stream(), run.find(OperationKey.undo(step)).stream())
+        List<AttemptReport> all = Stream.concat(run.find(key).stream(), run.find(key.undo()).stream())
                 .flatMap(
                         operation -> operation.attempts().stream().map(attempt -> AttemptReport.of(operation, attempt)))
                 .toList();
         return new StepReport(
-                step,
-                StepState.of(run, step),
+                key.name(),
+                StepState.of(run, key),
                 call == null ? null : call.id(),
                 call == null ? null : call.reference(),
                 call == null ? Json.NULL : call.result(),
-                run.policyOf(key),
+                stage instanceof Step ? run.policyOf(key) : null,
+                stage instanceof Wait && call != null ? call.frozen().notBefore() : null,
                 all.stream()
                         .filter(attempt -> attempt.kind() != Attempt.Kind.EVENT)
                         .toList(),

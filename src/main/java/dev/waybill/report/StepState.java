@@ -7,7 +7,10 @@ import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.workflow.Outcome;
+import dev.waybill.workflow.Stage;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 public enum StepState implements Worded {
     PLANNED,
@@ -20,11 +23,25 @@ public enum StepState implements Worded {
     COMPENSATION_PENDING,
     COMPENSATED;
 
-    static StepState of(Run run, String step) {
-        OperationKey key = OperationKey.call(step);
+    /** Of several operations, the state that says most about them comes first. */
+    private static final List<StepState> TELLING =
+            List.of(UNKNOWN, COMPENSATION_PENDING, COMPENSATED, REJECTED, PENDING, SUBMITTED);
+
+    /** Of branches, or of a list, taken together. */
+    static StepState ofAll(Run run, Stage stage) {
+        if (run.skippedWholly(stage)) {
+            return SKIPPED;
+        }
+        Set<StepState> states =
+                run.keysOf(stage).stream().map(key -> of(run, key)).collect(Collectors.toSet());
+        StepState otherwise = !states.contains(PLANNED) ? CONFIRMED : states.contains(CONFIRMED) ? SUBMITTED : PLANNED;
+        return TELLING.stream().filter(states::contains).findFirst().orElse(otherwise);
+    }
+
+    static StepState of(Run run, OperationKey key) {
         Operation operation = run.operations().get(key);
         if (operation != null && operation.confirmed()) {
-            return ofConfirmed(run, step);
+            return ofConfirmed(run, key);
         }
         if (operation != null && operation.contradiction() != null) {
             return UNKNOWN;
@@ -45,12 +62,15 @@ public enum StepState implements Worded {
         if (knowledge instanceof Knowledge.Failed) {
             return REJECTED;
         }
+        if (operation.waits()) {
+            return run.halted() ? SKIPPED : PENDING;
+        }
         return ofUnapplied(run, operation);
     }
 
-    private static StepState ofConfirmed(Run run, String step) {
-        OperationKey undo = OperationKey.undo(step);
-        if (run.undone(step)) {
+    private static StepState ofConfirmed(Run run, OperationKey call) {
+        OperationKey undo = call.undo();
+        if (run.undone(call)) {
             return COMPENSATED;
         }
         return run.find(undo).isPresent() && !run.skipped().contains(undo) ? COMPENSATION_PENDING : CONFIRMED;

@@ -6,16 +6,31 @@ import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
+import dev.waybill.workflow.Stage;
+import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Wait;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Says what a run has done and why it stopped, in sentences that an agent can pass on. */
 final class Summary {
+    /** Of a longer list, the items that need no attention are only counted. */
+    private static final int ITEMS_NAMED = 5;
+
     private Summary() {}
 
     static String of(Run run) {
         var sentences = new ArrayList<String>();
-        run.workflow().steps().forEach(step -> ofStep(run, step.id()).ifPresent(sentences::add));
+        for (Stage stage : run.workflow().plan().all()) {
+            if (stage instanceof Step step) {
+                sentences.addAll(ofStep(run, step));
+            } else if (stage instanceof Wait wait) {
+                ofWait(run, OperationKey.call(wait.id())).ifPresent(sentences::add);
+            }
+        }
         if (run.stopped() != null) {
             sentences.add("The run stopped because " + run.stopped().reason());
         } else if (run.cancelled() != null) {
@@ -37,14 +52,49 @@ final class Summary {
         return sentences.isEmpty() ? "Nothing is done yet." : String.join(". ", sentences) + ".";
     }
 
-    private static Optional<String> ofStep(Run run, String step) {
-        Operation call = run.operations().get(OperationKey.call(step));
+    private static Optional<String> ofWait(Run run, OperationKey key) {
+        return run.find(key)
+                .filter(wait -> run.ended() == null && StepState.of(run, key) == StepState.PENDING)
+                .map(wait -> key.name() + " waits until " + wait.frozen().notBefore());
+    }
+
+    private static List<String> ofStep(Run run, Step step) {
+        List<OperationKey> keys = run.keysOf(step);
+        var counts = new EnumMap<StepState, Integer>(StepState.class);
+        var named = new ArrayList<String>();
+        for (OperationKey key : keys) {
+            StepState state = StepState.of(run, key);
+            if (keys.size() > ITEMS_NAMED
+                    && (state == StepState.CONFIRMED || state == StepState.COMPENSATED || state == StepState.SKIPPED)) {
+                counts.merge(state, 1, Integer::sum);
+            } else {
+                ofCall(run, key, state).ifPresent(named::add);
+            }
+        }
+        if (!counts.isEmpty()) {
+            named.add(
+                    0,
+                    counts.entrySet().stream()
+                            .map(count -> count.getValue()
+                                    + switch (count.getKey()) {
+                                        case CONFIRMED -> " done";
+                                        case COMPENSATED -> " done and undone";
+                                        default -> " skipped";
+                                    })
+                            .collect(Collectors.joining(", ", step.id() + " has " + keys.size() + " items: ", "")));
+        }
+        return named;
+    }
+
+    private static Optional<String> ofCall(Run run, OperationKey key, StepState state) {
+        String step = key.name();
+        Operation call = run.operations().get(key);
         String reference = call == null || call.reference() == null ? "" : " (" + call.reference() + ")";
         boolean leftStanding = run.state() == RunState.COMPENSATED
                 && call != null
                 && call.risk().writes();
         return Optional.ofNullable(
-                switch (StepState.of(run, step)) {
+                switch (state) {
                     case PLANNED, REJECTED -> null;
                     case SUBMITTED -> run.state() == RunState.RUNNING ? step + " is under way" : null;
                     case PENDING -> step + " was accepted" + reference + " and is not finished: do not repeat it";

@@ -27,6 +27,24 @@ public record Action(
         @Nullable Condition approval,
         @Nullable Value cost,
         @Nullable Value tokens) {
+    Action when(@Nullable Condition other) {
+        return new Action(
+                call,
+                other,
+                owner,
+                policy,
+                timeout,
+                risk,
+                idempotent,
+                judgement,
+                lookup,
+                poll,
+                callback,
+                approval,
+                cost,
+                tokens);
+    }
+
     /** Its own risk, else {@code read} for GET, HEAD and its destination's read paths, else its destination's, else {@code write}. */
     public Risk riskAt(@Nullable Destination destination) {
         if (risk != null) {

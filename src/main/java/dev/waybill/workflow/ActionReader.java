@@ -17,12 +17,20 @@ final class ActionReader {
     private static final Set<Method> CHANGING_METHODS = Set.of(Method.PUT, Method.PATCH, Method.DELETE);
     private static final Pattern CHANGING_SQL = Pattern.compile("(?i)(insert|update|delete|merge|truncate)\\b");
 
-    /** What a step takes from its workflow, and an undo from its step. */
+    /** What a step takes from its workflow or its {@code parallel}, and an undo from its step. */
     record Inherited(
             @Nullable String to,
             String owner,
             @Nullable String policy,
-            @Nullable Duration timeout) {}
+            @Nullable Duration timeout) {
+        Inherited overriddenBy(Fields fields) {
+            return new Inherited(
+                    fields.has("to") ? fields.text("to", Scalars::name) : to,
+                    requireNonNullElse(fields.name("owner", Dependency.OnTeam::new), owner),
+                    fields.has("policy") ? fields.name("policy", Dependency.OnPolicy::new) : policy,
+                    fields.has("timeout") ? fields.duration("timeout") : timeout);
+        }
+    }
 
     private final Fields fields;
     private final Inherited own;
@@ -35,11 +43,7 @@ final class ActionReader {
         this.request = vocabulary.with(Variable.OP);
         this.response = request.with(Variable.RESPONSE);
         this.result = request.with(Variable.RESULT);
-        this.own = new Inherited(
-                fields.has("to") ? fields.text("to", Scalars::name) : inherited.to(),
-                requireNonNullElse(fields.name("owner", Dependency.OnTeam::new), inherited.owner()),
-                fields.has("policy") ? fields.name("policy", Dependency.OnPolicy::new) : inherited.policy(),
-                fields.has("timeout") ? fields.duration("timeout") : inherited.timeout());
+        this.own = inherited.overriddenBy(fields);
     }
 
     /** What its undo inherits. */

@@ -88,4 +88,12 @@ public sealed interface Call {
             return endpoint;
         }
     }
+
+    /** Sends nothing. {@code length} evaluates to a duration, or to the time at which the wait ends. */
+    record Timer(String source, Value length) implements Call {
+        @Override
+        public String describe() {
+            return "wait " + source;
+        }
+    }
 }

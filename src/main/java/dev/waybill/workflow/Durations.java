@@ -3,6 +3,8 @@ package dev.waybill.workflow;
 import dev.waybill.json.Worded;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -64,6 +66,19 @@ public final class Durations {
             throw new IllegalArgumentException(text.strip() + " is no time at all; write at least 1ms");
         }
         return duration;
+    }
+
+    /** When a wait ends that begins {@code now}, and is given as a duration or as a time with its offset. */
+    public static Optional<Instant> end(String text, Instant now) {
+        try {
+            if (!text.contains(":")) {
+                return Optional.of(now.plus(parse(text)));
+            }
+            Instant time = OffsetDateTime.parse(text.strip()).toInstant().truncatedTo(ChronoUnit.MICROS);
+            return time.isAfter(now.plus(LONGEST)) ? Optional.empty() : Optional.of(time.isAfter(now) ? time : now);
+        } catch (IllegalArgumentException | DateTimeParseException neither) {
+            return Optional.empty();
+        }
     }
 
     public static String format(Duration duration) {

@@ -43,6 +43,10 @@ final class Fields {
         return new Fields(mapping, level, findings);
     }
 
+    Level level() {
+        return level;
+    }
+
     Findings findings() {
         return findings;
     }

@@ -4,6 +4,8 @@ import dev.waybill.expression.Spelling;
 import dev.waybill.json.Worded;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The places in a workflow file that have fields, and the fields of each. Any other field is a mistake. */
 enum Level {
@@ -11,7 +13,9 @@ enum Level {
             "a workflow",
             "workflow description owner input key key-window budget pool priority on-rejected steps output"),
     BUDGET("a budget", "calls cost tokens time"),
-    STEP("a step", "id", Shared.CALL, Shared.ACTION, "validate undo on-rejected"),
+    STEP("a step", "id", Shared.CALL, Shared.ACTION, "each validate undo on-rejected"),
+    WAIT("a wait", "id wait when owner on-rejected"),
+    PARALLEL("a parallel step", "id parallel when to owner policy timeout on-rejected"),
     UNDO("an undo", Shared.CALL, Shared.ACTION),
     LOOKUP("a lookup", Shared.CALL, "matches absent settle"),
     POLL("a poll", "url every within result"),
@@ -32,6 +36,13 @@ enum Level {
         this.fields = String.join(" ", fields);
     }
 
+    /** What kind of step this is. */
+    static Level ofStep(Yaml step) {
+        Set<String> fields =
+                step instanceof Yaml.Mapping mapping ? mapping.fields().keySet() : Set.of();
+        return fields.contains("parallel") ? PARALLEL : fields.contains("wait") ? WAIT : STEP;
+    }
+
     String noun() {
         return noun;
     }
@@ -42,11 +53,22 @@ enum Level {
 
     /** Why {@code field} cannot stand here. A real field at the wrong level is usually a slip of indentation. */
     String refusal(String field) {
+        if ((this == WAIT || this == PARALLEL) && STEP.fields().contains(field)) {
+            return noun + " makes no call of its own, so it takes no \"" + field + "\"; move that to a step which does";
+        }
         return Arrays.stream(values())
                 .filter(level -> level.fields().contains(field))
                 .findFirst()
                 .map(home -> "\"" + field + "\" is a field of " + home.noun + ", not of " + noun
                         + "; move it or check its indentation")
-                .orElseGet(() -> Spelling.unknown("field", field, fields()));
+                .orElseGet(() -> Spelling.unknown("field", field, suggestions()));
+    }
+
+    /** A misspelt {@code wait} or {@code parallel} makes its step look like a call. */
+    List<String> suggestions() {
+        return this == STEP
+                ? Stream.concat(fields().stream(), Stream.of("wait", "parallel"))
+                        .toList()
+                : fields();
     }
 }

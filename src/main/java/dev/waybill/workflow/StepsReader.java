@@ -1,5 +1,9 @@
 package dev.waybill.workflow;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.expression.Condition;
+import dev.waybill.expression.Value;
 import dev.waybill.expression.Variable;
 import dev.waybill.expression.Vocabulary;
 import java.util.ArrayList;
@@ -8,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the steps in order, so that each may mention those before it. */
@@ -17,11 +23,19 @@ final class StepsReader {
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w{0,63}");
     private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
 
+    /** What a step takes from its workflow, or a branch from its {@code parallel}. */
+    private record Setting(
+            Vocabulary vocabulary,
+            ActionReader.Inherited inherited,
+            @Nullable OnRejected onRejected,
+            @Nullable Condition when) {}
+
     private final Findings findings;
     private final ActionReader.Inherited inherited;
     private final @Nullable OnRejected onRejected;
     private final Map<String, Integer> lines = new HashMap<>();
     private Vocabulary vocabulary = Vocabulary.of(Variable.INPUT, Variable.RUN, Variable.STEPS);
+    private int count;
 
     StepsReader(Findings findings, String owner, @Nullable OnRejected onRejected) {
         this.findings = findings;
@@ -34,39 +48,89 @@ final class StepsReader {
         return vocabulary;
     }
 
-    List<Step> read(Yaml node) {
+    List<Stage> read(Yaml node) {
+        return list(node, () -> new Setting(vocabulary, inherited, onRejected, null));
+    }
+
+    private List<Stage> list(Yaml node, Supplier<Setting> setting) {
         if (!(node instanceof Yaml.Sequence list) || list.items().isEmpty()) {
             throw new IllegalArgumentException("this is a list of at least one step; start each with \"- id:\"");
         }
-        if (list.items().size() > MAX_STEPS) {
+        count += list.items().size();
+        if (count > MAX_STEPS) {
             throw new IllegalArgumentException("there are more than " + MAX_STEPS + "; split the workflow");
         }
-        var steps = new ArrayList<Step>();
+        var stages = new ArrayList<Stage>();
         for (Yaml item : list.items()) {
-            Optional.ofNullable(Fields.of(item, Level.STEP, findings))
-                    .map(this::step)
-                    .ifPresent(steps::add);
+            Optional.ofNullable(Fields.of(item, Level.ofStep(item), findings))
+                    .map(fields -> stage(fields, setting.get()))
+                    .ifPresent(stages::add);
         }
-        return List.copyOf(steps);
+        return List.copyOf(stages);
     }
 
-    private @Nullable Step step(Fields fields) {
+    private @Nullable Stage stage(Fields fields, Setting outer) {
         fields.require("id", "give it a name such as charge");
-        String id = fields.text("id", text -> id(text, fields.line("id")));
-        var reader = new ActionReader(fields, vocabulary, inherited);
-        Action action = reader.read();
-        if (id != null) {
+        // A step with no id is a mistake already, and is read on only to find the others.
+        String id = requireNonNullElse(fields.text("id", text -> id(text, fields.line("id"))), "");
+        OnRejected own = fields.choice("on-rejected", OnRejected.class);
+        var setting = new Setting(
+                outer.vocabulary(), outer.inherited(), own != null ? own : outer.onRejected(), outer.when());
+        Stage stage = switch (fields.level()) {
+            case PARALLEL -> parallel(id, fields, setting);
+            case WAIT -> timer(id, fields, setting);
+            default -> step(id, fields, setting);
+        };
+        if (!id.isEmpty()) {
             vocabulary = vocabulary.withStep(id);
         }
-        Undo undo = undo(fields, reader.bequest());
-        OnRejected own = fields.choice("on-rejected", OnRejected.class);
-        if (id == null || action == null) {
+        return stage;
+    }
+
+    /** Every branch sees only what came before them all. */
+    private @Nullable Parallel parallel(String id, Fields fields, Setting outer) {
+        var setting = new Setting(
+                outer.vocabulary(),
+                outer.inherited().overriddenBy(fields),
+                outer.onRejected(),
+                Condition.both(outer.when(), fields.condition("when", outer.vocabulary())));
+        List<Stage> branches = fields.node("parallel", node -> list(node, () -> setting));
+        return branches == null ? null : new Parallel(id, branches);
+    }
+
+    private static @Nullable Wait timer(String id, Fields fields, Setting setting) {
+        Condition when = Condition.both(setting.when(), fields.condition("when", setting.vocabulary()));
+        String owner = setting.inherited().overriddenBy(fields).owner();
+        Call.Timer timer = fields.text("wait", text -> {
+            if (!text.contains("${")) {
+                Durations.parse(text);
+            }
+            return new Call.Timer(text, setting.vocabulary().value(text));
+        });
+        return timer == null ? null : Wait.of(id, timer, when, owner, setting.onRejected());
+    }
+
+    private static @Nullable Step step(String id, Fields fields, Setting setting) {
+        Vocabulary vocabulary =
+                fields.has("each") ? setting.vocabulary().with(Variable.ITEM, Variable.INDEX) : setting.vocabulary();
+        var reader = new ActionReader(fields, vocabulary, setting.inherited());
+        Action action = reader.read();
+        Value items = fields.computed("each", setting.vocabulary());
+        Undo undo = undo(fields, vocabulary.withStep(id), reader.bequest());
+        if (action == null) {
             return null;
         }
         if (undo instanceof Undo.By) {
             reader.expectWrite(action, "undo", "undo: a read leaves nothing to undo");
         }
-        return new Step(id, action, undo, own != null ? own : onRejected);
+        Condition own = action.when();
+        if (items == null) {
+            return new Step(id, action.when(Condition.both(setting.when(), own)), undo, setting.onRejected(), null);
+        }
+        boolean perItem = own != null
+                && Stream.of(Variable.ITEM, Variable.INDEX, Variable.OP).anyMatch(own::reads);
+        var each = new Each(items, perItem ? setting.when() : Condition.both(setting.when(), own));
+        return new Step(id, action.when(perItem ? own : null), undo, setting.onRejected(), each);
     }
 
     private String id(String text, int line) {
@@ -83,7 +147,7 @@ final class StepsReader {
         return text;
     }
 
-    private Undo undo(Fields step, ActionReader.Inherited fromStep) {
+    private static Undo undo(Fields step, Vocabulary vocabulary, ActionReader.Inherited fromStep) {
         if (step.find("undo").orElse(null) instanceof Yaml.Scalar word) {
             if (!word.text().strip().equalsIgnoreCase("none")) {
                 step.mistake(
@@ -92,11 +156,11 @@ final class StepsReader {
             }
             return new Undo.None();
         }
-        Action action = step.nested("undo", Level.UNDO, fields -> undoAction(fields, fromStep));
+        Action action = step.nested("undo", Level.UNDO, fields -> undoAction(fields, vocabulary, fromStep));
         return action == null ? new Undo.Missing() : new Undo.By(action);
     }
 
-    private @Nullable Action undoAction(Fields fields, ActionReader.Inherited fromStep) {
+    private static @Nullable Action undoAction(Fields fields, Vocabulary vocabulary, ActionReader.Inherited fromStep) {
         var reader = new ActionReader(fields, vocabulary.with(Variable.RESULT), fromStep);
         Action action = reader.read();
         if (action != null) {

@@ -24,7 +24,7 @@ public record Workflow(
         Budget budget,
         String pool,
         int priority,
-        List<Step> steps,
+        Plan plan,
         @Nullable Value output,
         String source,
         String content) {
@@ -32,20 +32,25 @@ public record Workflow(
     public static final String DEFAULT_POOL = "default";
     public static final int DEFAULT_PRIORITY = 4;
 
+    /** Those that follow one another, as the file lists them. */
+    public List<Stage> stages() {
+        return plan.stages();
+    }
+
+    /** All its calls, branches too, in the order of the file. */
+    public List<Step> steps() {
+        return plan.steps();
+    }
+
     /** Those of its steps, and of their undos. */
     public Stream<Action> actions() {
-        return steps.stream()
+        return steps().stream()
                 .flatMap(step -> step.undo() instanceof Undo.By by
                         ? Stream.of(step.action(), by.action())
                         : Stream.of(step.action()));
     }
 
     public Step step(String id) {
-        for (Step step : steps) {
-            if (step.id().equals(id)) {
-                return step;
-            }
-        }
-        throw new IllegalArgumentException("workflow " + name + " has no step " + id);
+        return (Step) plan.stage(id);
     }
 }

@@ -81,7 +81,7 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
                 requireNonNullElse(
                         fields.text("priority", text -> Scalars.whole(text, 0, HIGHEST_PRIORITY)),
                         Workflow.DEFAULT_PRIORITY),
-                requireNonNullElse(fields.node("steps", steps::read), List.of()),
+                new Plan(requireNonNullElse(fields.node("steps", steps::read), List.of())),
                 fields.value("output", steps.vocabulary()),
                 source,
                 content(document));

@@ -177,7 +177,7 @@ class WorkflowRoutesTest extends CamelTestSupport {
     @Test
     void resumingPassesOverWhatIsSettledAndRegistersItsUndosAgain() {
         script("POST /c", new Signal.Response(400, Map.of(), Json.NULL, "", false, null));
-        commits = append -> !append.after().undone("b");
+        commits = append -> !append.after().undone(OperationKey.call("b"));
         assertThatThrownBy(() -> carry(accepted(undoable("a"), undoable("b"), write("c"))))
                 .isInstanceOf(Journey.Overtaken.class);
         commits = append -> true;
@@ -254,7 +254,7 @@ class WorkflowRoutesTest extends CamelTestSupport {
                         .map(entry -> entry.getClass().getSimpleName())
                         .toList()
                         .toString());
-        return new Journey(journal, stored, () -> false);
+        return new Journey(journal, stored, new Pool("default", 8));
     }
 
     private Run carry(Journey journey) {

@@ -78,7 +78,7 @@ class LateEvidenceTest {
         story.answer(first, CREATED);
 
         assertThat(story.run.standing()).containsExactly("a");
-        assertThat(Course.compensated(story.run)).isFalse();
+        assertThat(Undoing.finished(story.run)).isFalse();
         assertThat(Course.settled(story.run, A)).isFalse();
     }
 

@@ -5,8 +5,9 @@ import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
+import dev.waybill.workflow.OnRejected;
+import dev.waybill.workflow.Outcome;
 import dev.waybill.workflow.Risk;
-import dev.waybill.workflow.Step;
 import dev.waybill.workflow.Undo;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +30,11 @@ final class Audit {
             unapproved.remove(ruled.key());
         } else if (entry instanceof Entry.Sent sent) {
             admitSend(run, sent.key());
+        } else if (entry instanceof Entry.Waited waited) {
+            Violation.unless(
+                    !waited.at().isBefore(run.operation(waited.key()).frozen().notBefore()),
+                    "%s ends early",
+                    waited.key());
         } else if (entry instanceof Entry.Ended ended && ended.state() != RunState.CLOSED) {
             admitEnd(run, ended.state());
         }
@@ -42,8 +48,8 @@ final class Audit {
             if (operation.risk().writes() && operation.confirmed()) {
                 Violation.unless(books.done(key).isPresent(), "%s is confirmed, but is not done", key);
             }
-            if (!key.undoes() && stands(key.step())) {
-                Violation.unless(named.contains(key.step()), "%s stands, but standing does not name it", key);
+            if (!key.undoes() && stands(key)) {
+                Violation.unless(named.contains(key.name()), "%s stands, but standing does not name it", key);
             }
         }
     }
@@ -68,45 +74,73 @@ final class Audit {
                 "%s is irreversible, and is repeated",
                 key);
         boolean later = false;
-        for (Step step : run.workflow().steps()) {
+        for (OperationKey call : callsOf(run)) {
+            boolean sibling = !call.step().equals(key.step())
+                    && run.workflow()
+                            .plan()
+                            .around(call.step())
+                            .equals(run.workflow().plan().around(key.step()));
             if (key.undoes() && later) {
-                Violation.unless(!owesUndo(run, step), "%s is sent before the undo of %s", key, step.id());
+                Violation.unless(!owesUndo(run, call), "%s is sent before the undo of %s", key, call);
             }
-            later |= step.id().equals(key.step());
-            if (key.undoes() || !later) {
-                Violation.unless(isCertain(run, step), "%s is sent while %s is in doubt", key, step.id());
+            later |= call.equals(key.call());
+            if (key.undoes() || !(later || sibling)) {
+                Violation.unless(isCertain(run, call), "%s is sent while %s is in doubt", key, call);
+            }
+            if (!key.undoes() && !later && !sibling && !run.halted()) {
+                Violation.unless(isPassed(run, call), "%s is sent before %s is done", key, call);
+            }
+            if (!key.undoes() && sibling && !operation.uncertain()) {
+                Violation.unless(!stopsItsSiblings(run, call), "%s is sent although %s is rejected", key, call);
             }
         }
     }
 
     private void admitEnd(Run run, RunState state) {
-        for (Step step : run.workflow().steps()) {
-            OperationKey call = OperationKey.call(step.id());
-            Violation.unless(isCertain(run, step), "the run ends while %s is in doubt", call);
+        for (OperationKey call : callsOf(run)) {
+            Violation.unless(isCertain(run, call), "the run ends while %s is in doubt", call);
             boolean fits = switch (state) {
-                case COMPLETED -> run.skipped().contains(call) || isConfirmed(run, call);
+                case COMPLETED -> isPassed(run, call);
                 case FAILED -> books.standing(call).isEmpty();
-                default -> !owesUndo(run, step);
+                default -> !owesUndo(run, call);
             };
             Violation.unless(fits, "the run ends as %s, which is not true of %s", state.word(), call);
         }
     }
 
+    private static List<OperationKey> callsOf(Run run) {
+        return run.workflow().stages().stream()
+                .flatMap(stage -> run.keysOf(stage).stream())
+                .toList();
+    }
+
     /** A write that is not confirmed has not happened, and is not about to. */
-    private boolean isCertain(Run run, Step step) {
-        OperationKey call = OperationKey.call(step.id());
-        return run.find(call).filter(Operation::uncertain).isEmpty() && (isConfirmed(run, call) || !stands(step.id()));
+    private boolean isCertain(Run run, OperationKey call) {
+        return run.find(call).filter(Operation::uncertain).isEmpty() && (isConfirmed(run, call) || !stands(call));
     }
 
-    private boolean owesUndo(Run run, Step step) {
-        return step.undo() instanceof Undo.By
-                && stands(step.id())
-                && !run.skipped().contains(OperationKey.undo(step.id()));
+    private boolean owesUndo(Run run, OperationKey call) {
+        return stands(call)
+                && run.workflow().step(call.step()).undo() instanceof Undo.By
+                && !run.skipped().contains(call.undo());
     }
 
-    private boolean stands(String step) {
-        return books.standing(OperationKey.call(step)).isPresent()
-                && books.done(OperationKey.undo(step)).isEmpty();
+    private boolean stands(OperationKey call) {
+        return books.standing(call).isPresent() && books.done(call.undo()).isEmpty();
+    }
+
+    private static boolean stopsItsSiblings(Run run, OperationKey call) {
+        return run.workflow().plan().single(call.step()).onRejected() != OnRejected.SKIP
+                && !isPassed(run, call)
+                && run.find(call)
+                        .filter(operation -> operation.risk().writes() && !operation.uncertain())
+                        .flatMap(Operation::lastCall)
+                        .filter(last -> last.outcome() == Outcome.REJECTED)
+                        .isPresent();
+    }
+
+    private static boolean isPassed(Run run, OperationKey call) {
+        return run.skipped().contains(call) || isConfirmed(run, call);
     }
 
     private static boolean isConfirmed(Run run, OperationKey key) {

@@ -35,6 +35,12 @@ final class Journey {
     private Run run;
     private int place;
 
+    /** The branches that are at work. An interrupted journey rejoins only when the last of them has ended. */
+    private int branches;
+
+    private Instant rejoinAt;
+    private boolean crashed;
+
     Journey(Timeline time, Ledger ledger, String node, Consumer<Journey> routes) {
         this.time = time;
         this.ledger = ledger;
@@ -44,6 +50,7 @@ final class Journey {
 
     /** Rereads the run, adds what this node has seen, and enters the routes if it still holds the run. */
     void join() {
+        rejoinAt = null;
         run = ledger.run();
         place = ledger.next();
         List<Entry> news = staged.stream()
@@ -77,15 +84,31 @@ final class Journey {
     }
 
     void commit() {
+        requireUninterrupted(() -> {});
         if (!staged.isEmpty()) {
             append(() -> {}, () -> {});
         }
     }
 
     /** @param neverLeft the answer to stage if the commit is not confirmed */
-    void commitIntent(Entry.Sent intent, Supplier<Entry> neverLeft) {
-        record(intent);
-        append(() -> {}, () -> record(neverLeft.get()));
+    void commitIntent(Supplier<Entry> neverLeft) {
+        Runnable withdraw = () -> record(neverLeft.get());
+        requireUninterrupted(withdraw);
+        if (!staged.isEmpty()) {
+            append(() -> {}, withdraw);
+        }
+    }
+
+    /** Starts each branch with what it is to do at its end, and goes on with {@code joined} after the last. */
+    void fork(List<Consumer<Runnable>> work, Runnable joined) {
+        branches = work.size();
+        Runnable end = () -> {
+            commit();
+            if (--branches == 0) {
+                joined.run();
+            }
+        };
+        work.forEach(branch -> time.within(Duration.ofMillis(20), () -> proceed(() -> branch.accept(end))));
     }
 
     void release(Instant until) {
@@ -120,25 +143,39 @@ final class Journey {
         if (unconfirmed || !committed) {
             time.note(node, () -> unconfirmed ? "hears nothing of its commit" : "collides");
             ifUnconfirmed.run();
-            time.at(unconfirmed ? time.now().plus(WHILE_UNREACHABLE) : time.now(), this::join);
-            throw new Interrupted();
+            rejoinAt = unconfirmed ? time.now().plus(WHILE_UNREACHABLE) : time.now();
+            requireUninterrupted(() -> {});
         }
         place++;
         staged.clear();
         mayCrash();
     }
 
+    private void requireUninterrupted(Runnable otherwise) {
+        if (rejoinAt != null) {
+            otherwise.run();
+            branches = Math.max(0, branches - 1);
+            if (branches == 0) {
+                time.at(rejoinAt, this::join);
+            }
+            throw new Interrupted();
+        }
+    }
+
     private void mayCrash() {
         if (time.fault(0.03)) {
             time.note(node, () -> "crashes");
+            crashed = true;
             time.within(LEASE, () -> ledger.expireLease(node));
             throw new Interrupted();
         }
     }
 
-    private static void untilInterrupted(Runnable work) {
+    private void untilInterrupted(Runnable work) {
         try {
-            work.run();
+            if (!crashed) {
+                work.run();
+            }
         } catch (Interrupted expected) {
             // Whatever interrupted it has arranged for the run to go on.
         }

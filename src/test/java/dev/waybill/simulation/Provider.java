@@ -2,7 +2,6 @@ package dev.waybill.simulation;
 
 import dev.waybill.json.Json;
 import dev.waybill.recovery.Operation;
-import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Request;
 import dev.waybill.recovery.Signal;
 import dev.waybill.recovery.Terms;
@@ -43,7 +42,7 @@ final class Provider {
         if (operation.key().undoes()) {
             int target = lastNumber(request.path());
             Violation.unless(
-                    books.done(OperationKey.call(operation.key().step()))
+                    books.done(operation.key().call())
                             .filter(effect -> effect.id() == target)
                             .isPresent(),
                     "%s undoes #%d, which is not the write that stands",
@@ -54,8 +53,7 @@ final class Provider {
         if (earlier.isPresent() && operation.action().harmless()) {
             Violation.unless(
                     operation.key().undoes()
-                            || books.standing(OperationKey.undo(operation.key().step()))
-                                    .isEmpty(),
+                            || books.standing(operation.key().undo()).isEmpty(),
                     "%s was written again after its undo",
                     operation.key());
             if (request.method() == Method.DELETE) {

@@ -14,7 +14,11 @@ import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.Signal;
 import dev.waybill.recovery.Terms;
+import dev.waybill.recovery.Times;
+import dev.waybill.recovery.Undoing;
+import dev.waybill.workflow.Parallel;
 import dev.waybill.workflow.Policy;
+import dev.waybill.workflow.Stage;
 import dev.waybill.workflow.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +41,7 @@ final class Routes {
     private final Network network;
     private final Policy policy;
     private final Journey journey;
-    private final List<Step> steps;
+    private final List<Stage> stages;
     private Instant parkedUntil;
 
     /** @param onward follows once the operation is settled, and {@code stop} if the routes go no further */
@@ -48,7 +52,7 @@ final class Routes {
         this.network = network;
         this.policy = policy;
         this.journey = journey;
-        this.steps = run().workflow().steps();
+        this.stages = run().workflow().stages();
     }
 
     // WorkflowRoutes and LedgerRepository
@@ -69,8 +73,8 @@ final class Routes {
     }
 
     private void step(int index) {
-        if (index < steps.size()) {
-            once(new Turn(OperationKey.call(steps.get(index).id()), () -> step(index + 1), () -> complete(index)));
+        if (index < stages.size()) {
+            carryOut(stages.get(index), () -> step(index + 1), () -> complete(index));
             return;
         }
         if (!run().halted()) {
@@ -84,23 +88,57 @@ final class Routes {
     /** Fires the completions of the steps that were passed, last first. */
     private void complete(int index) {
         Runnable earlier = () -> complete(index - 1);
-        if (index < 0) {
-            if (Course.compensated(run())) {
-                journey.record(Course.end(run(), time.now()));
-            }
-            release();
-        } else if (Course.undoIsNext(run(), steps.get(index).id())) {
-            once(new Turn(OperationKey.undo(steps.get(index).id()), earlier, earlier));
-        } else {
-            earlier.run();
+        if (index >= 0) {
+            inTurn(Undoing.due(run(), stages.get(index)), earlier, earlier);
+            return;
         }
+        if (Undoing.finished(run())) {
+            journey.record(Course.end(run(), time.now()));
+        }
+        release();
+    }
+
+    private void carryOut(Stage stage, Runnable onward, Runnable stop) {
+        if (stage instanceof Parallel parallel) {
+            atOnce(parallel, onward, stop);
+            return;
+        }
+        if (stage instanceof Step step && step.each() != null) {
+            Freezing.list(run(), step, time.now()).forEach(journey::record);
+        }
+        inTurn(run().keysOf(stage), onward, stop);
+    }
+
+    private void inTurn(List<OperationKey> keys, Runnable onward, Runnable stop) {
+        if (keys.isEmpty()) {
+            onward.run();
+            return;
+        }
+        OperationKey key = keys.get(0);
+        List<OperationKey> rest = keys.subList(1, keys.size());
+        once(new Turn(key, () -> inTurn(Course.settled(run(), key) ? rest : List.of(), onward, stop), stop));
+    }
+
+    private void atOnce(Parallel parallel, Runnable onward, Runnable stop) {
+        if (Course.settled(run(), parallel)) {
+            onward.run();
+            return;
+        }
+        journey.fork(
+                parallel.singles()
+                        .<Consumer<Runnable>>map(branch -> end -> carryOut(branch, end, end))
+                        .toList(),
+                () -> {
+                    Course.afterBranches(run(), parallel).forEach(this::make);
+                    (Course.settled(run(), parallel) ? onward : stop).run();
+                });
     }
 
     private void once(Turn turn) {
-        if (!Course.settled(run(), turn.key()) && run().find(turn.key()).isEmpty()) {
+        if (!Course.settled(run(), turn.key()) && run().find(turn.key()).isEmpty() && !run().holdsBack(turn.key())) {
             journey.record(Freezing.begin(run(), turn.key(), Workflows.DESTINATIONS, time.now()));
         }
-        if (Course.settled(run(), turn.key())) {
+        if (Course.settled(run(), turn.key()) || run().find(turn.key()).isEmpty()) {
             turn.onward().run();
         } else {
             attempt(turn);
@@ -126,10 +164,16 @@ final class Routes {
             turn.stop().run();
             return;
         }
+        if (run().operation(turn.key()).waits()) {
+            follow(turn, Decision.ofWait(run(), run().operation(turn.key()), time.now()));
+            return;
+        }
         Terms terms = terms(turn);
         Next next = decide(turn, terms);
         if (!calls(next)) {
             follow(turn, next);
+        } else if (parkedUntil != null && !parkedUntil.isAfter(time.now())) {
+            turn.stop().run();
         } else if (time.fault(0.05)) {
             Instant reopens = time.now().plusSeconds(time.oneOf(List.of(2, 10, 60)));
             Next held = decide(turn, terms.heldUntil(reopens));
@@ -145,9 +189,9 @@ final class Routes {
         Operation operation = run().operation(turn.key());
         var intent = new Entry.Sent(
                 time.now(), turn.key(), time.anyLong(), terms.timeout(), terms.site(), run().priceOf(operation));
+        journey.record(intent);
         journey.proceed(() -> {
-            journey.commitIntent(
-                    intent, () -> judge(turn).call(intent, Signal.Fault.neverLeft("its intent is unconfirmed")));
+            journey.commitIntent(() -> judge(turn).call(intent, Signal.Fault.neverLeft("its intent is unconfirmed")));
             journey.proceed(() -> network.send(
                     operation, intent, heard(turn, signal -> judge(turn).call(intent, signal))));
         });
@@ -172,6 +216,9 @@ final class Routes {
     private void follow(Turn turn, Next next) {
         if (next instanceof Next.Done) {
             turn.onward().run();
+        } else if (next instanceof Next.TimeIsUp) {
+            journey.record(new Entry.Waited(time.now(), turn.key()));
+            turn.onward().run();
         } else if (next instanceof Next.Ask ask) {
             open(turn.key(), ask.kind(), ask.reason());
             turn.stop().run();
@@ -181,7 +228,9 @@ final class Routes {
                 journey.record(new Entry.Skipped(time.now(), turn.key()));
                 turn.onward().run();
             } else {
-                make(move);
+                if (!(run().workflow().plan().around(turn.key().step()) instanceof Parallel)) {
+                    make(move);
+                }
                 turn.stop().run();
             }
         } else if (next instanceof Next.WaitUntil wait) {
@@ -193,7 +242,7 @@ final class Routes {
 
     private void waitFor(Turn turn, Instant due) {
         if (due.isAfter(time.now().plus(BRIEF))) {
-            parkedUntil = due;
+            parkedUntil = Times.earlier(due, parkedUntil);
             turn.stop().run();
         } else {
             journey.commit();
@@ -216,7 +265,7 @@ final class Routes {
         if (move instanceof Course.Move.Ask ask) {
             open(ask.key(), CaseKind.REJECTED, ask.reason());
         } else if (move instanceof Course.Move.Stop stop) {
-            journey.record(new Entry.Stopped(time.now(), stop.reason()));
+            Course.stop(run(), stop.reason(), "waybill", time.now()).forEach(journey::record);
         }
     }
 

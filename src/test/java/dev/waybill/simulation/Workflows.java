@@ -40,10 +40,34 @@ final class Workflows {
         sometimes(0.15, lines, "budget: " + oneOf("{calls: 4}", "{calls: 8}", "{cost: 3}", "{time: 1m}"));
         lines.add("steps:");
         for (String id : List.of("a", "b", "c", "d").subList(0, random.nextInt(1, 5))) {
-            lines.add("  - id: " + id);
-            lines.addAll(indented(indented(step(id))));
+            lines.addAll(listed(id, chance(0.2) ? parallel(id) : single(id)));
         }
         return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> listed(String id, List<String> fields) {
+        var lines = new ArrayList<>(List.of("  - id: " + id));
+        lines.addAll(indented(indented(fields)));
+        return lines;
+    }
+
+    private List<String> parallel(String id) {
+        var fields = new ArrayList<>(List.of("parallel:"));
+        for (int branch = random.nextInt(2, 4); branch > 0; branch--) {
+            fields.addAll(listed(id + branch, single(id + branch)));
+        }
+        return fields;
+    }
+
+    private List<String> single(String id) {
+        if (chance(0.08)) {
+            return List.of("wait: " + oneOf("500ms", "5s", "3m", "${input.missing}"));
+        }
+        var fields = new ArrayList<>(step(id));
+        sometimes(
+                0.15, fields, "each: " + oneOf("${[1, 1]}", "${[1, 2]}", "${[1, 2, 3]}", "${[]}", "${input.missing}"));
+        sometimes(0.05, fields, "on-rejected: " + oneOf("skip", "review"));
+        return fields;
     }
 
     private List<String> step(String id) {

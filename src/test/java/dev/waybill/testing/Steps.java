@@ -32,6 +32,10 @@ public final class Steps {
         return step(id, List.of("to: plain", "http: GET /" + id), more);
     }
 
+    public static String parallel(String id, String... branches) {
+        return step(id, "parallel:") + String.join("", branches).indent(4);
+    }
+
     /** The field that finds a {@link #write}. */
     public static String lookup(String id, String settle) {
         return "lookup: {http: GET /%s, query: {op: '${op.id}'}, matches: '${response.body.results}'%s}"
