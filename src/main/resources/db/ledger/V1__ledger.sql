@@ -85,6 +85,49 @@ BEGIN
     RETURN NOT EXISTS (SELECT FROM cancelled_tasks WHERE client = who AND correlation_id = correlation);
 END $$;
 
+-- What each run has spent, if its task shares a budget. A row changes together with the entries that it sums up.
+CREATE TABLE task_spending (
+    run text COLLATE "C" PRIMARY KEY,
+    client text COLLATE "C" NOT NULL,
+    correlation_id text COLLATE "C" NOT NULL,
+    accepted_at timestamptz NOT NULL,
+    calls numeric NOT NULL,
+    cost numeric NOT NULL,
+    tokens numeric NOT NULL
+);
+CREATE INDEX task_spending_by_task ON task_spending (correlation_id, client);
+
+-- The limits that people have given a task in place of its client's.
+CREATE TABLE task_limits (
+    client text COLLATE "C" NOT NULL,
+    correlation_id text COLLATE "C" NOT NULL,
+    calls numeric,
+    cost numeric,
+    tokens numeric,
+    duration text,
+    PRIMARY KEY (client, correlation_id)
+);
+
+CREATE TYPE amounts AS (calls numeric, cost numeric, tokens numeric);
+
+-- Whether a task can still pay for a send, by the rule of Spend.exceeds. The lock lasts until the intent is committed, so
+-- of two runs that want the last of a budget, the second sees the first. `own` is what the sender has spent, with `price`.
+CREATE FUNCTION task_affords(who text, correlation text, sender text, own amounts, price amounts, budget amounts)
+RETURNS boolean VOLATILE LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(2, hashtext(who || ' ' || correlation));
+    RETURN NOT EXISTS (
+        SELECT FROM (
+            SELECT coalesce(sum(calls), 0) AS calls, coalesce(sum(cost), 0) AS cost, coalesce(sum(tokens), 0) AS tokens
+            FROM task_spending WHERE correlation_id = correlation AND client = who AND run <> sender) AS others
+        LEFT JOIN task_limits AS extended ON extended.client = who AND extended.correlation_id = correlation
+        CROSS JOIN LATERAL (VALUES
+            (others.calls + own.calls, price.calls, coalesce(extended.calls, budget.calls)),
+            (others.cost + own.cost, price.cost, coalesce(extended.cost, budget.cost)),
+            (others.tokens + own.tokens, price.tokens, coalesce(extended.tokens, budget.tokens))) AS kind (total, this_send, cap)
+        WHERE total > cap OR total - this_send >= cap);
+END $$;
+
 -- The destinations' ids for what runs have done.
 CREATE TABLE run_references (
     reference text COLLATE "C" NOT NULL,

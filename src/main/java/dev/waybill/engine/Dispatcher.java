@@ -7,6 +7,7 @@ import dev.waybill.ledger.Definitions;
 import dev.waybill.ledger.Ledger;
 import dev.waybill.ledger.Node;
 import dev.waybill.ledger.Stored;
+import dev.waybill.ledger.TaskAccounts;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.Times;
@@ -61,6 +62,7 @@ public class Dispatcher {
             InstantSource clock,
             Gates gates,
             Node node,
+            TaskAccounts taskAccounts,
             Optional<CrashPoint.Observer> crashPoints) {
         this.ledger = ledger;
         this.claims = claims;
@@ -74,7 +76,7 @@ public class Dispatcher {
         this.engine = new Engine(
                 producer,
                 setup::settings,
-                new LiveTerms(definitions::policy, node.broker()),
+                new LiveTerms(definitions::policy, node.broker(), taskAccounts::besides),
                 clock,
                 passage,
                 crashPoints.orElse((point, run) -> {}));

@@ -1,6 +1,7 @@
 package dev.waybill.home;
 
 import dev.waybill.json.Worded;
+import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Secret;
 import java.util.Set;
 
@@ -9,8 +10,13 @@ import java.util.Set;
  *
  * @param teams whose cases a reviewer resolves
  * @param workflows what an agent may submit; all if empty
+ * @param budget what the runs of each of its tasks may spend together
  */
-public record Client(String name, Secret token, Role role, Set<String> teams, Set<String> workflows) {
+public record Client(String name, Secret token, Role role, Set<String> teams, Set<String> workflows, Budget budget) {
+    public Client(String name, Secret token, Role role, Set<String> teams, Set<String> workflows) {
+        this(name, token, role, teams, workflows, Budget.NONE);
+    }
+
     public enum Role implements Worded {
         AGENT,
         REVIEWER,

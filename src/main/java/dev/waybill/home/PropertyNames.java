@@ -27,6 +27,7 @@ final class PropertyNames {
                     under("proxy.", "url username password except"),
                     under("pools.*.", "workers"),
                     under("clients.*.", "token role teams workflows"),
+                    under("clients.*.budget.", "calls cost tokens time"),
                     under("teams.*.", "due escalate-to webhook"),
                     under("destinations.*.", "url username password init timeout risk policy headers.*"),
                     under("destinations.*.", "provider ssl-bundle read-paths tokens request-id-header"),

@@ -1,6 +1,7 @@
 package dev.waybill.home;
 
 import dev.waybill.json.Worded;
+import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Durations;
 import dev.waybill.workflow.Scalars;
 import dev.waybill.workflow.Secret;
@@ -90,7 +91,19 @@ final class SettingsReader {
         if (role == Client.Role.ADMIN) {
             client.forbid("workflows", "an admin may submit any workflow; make this client an agent to limit it");
         }
-        return token == null || role == null ? null : new Client(client.name(), token, role, teams, workflows);
+        if (role == Client.Role.REVIEWER) {
+            client.forbid("budget", "a reviewer submits no runs; give the budget to the agent that does");
+        }
+        Budget budget = budget(client.section("budget"));
+        return token == null || role == null ? null : new Client(client.name(), token, role, teams, workflows, budget);
+    }
+
+    private static Budget budget(Section budget) {
+        return new Budget(
+                budget.get("calls", text -> (long) Scalars.whole(text, 0, Integer.MAX_VALUE)),
+                budget.get("cost", Scalars::amount),
+                budget.get("tokens", Scalars::amount),
+                budget.get("time", Durations::parsePositive));
     }
 
     private Secret token(String text, String client) {

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Commits the appends of many runs in one statement. One that collides fails alone, and leaves nothing behind. */
 final class BatchStatement {
-    private static final String SQL = """
-            WITH started AS (
+    private static final String APPENDS = """
+            started AS (
                 INSERT INTO runs (id, workflow, version, client, input_digest, correlation_id, state, key, key_freed,
                                   key_until, pool, priority, node, wake_at, held_by, ended_at)
                 SELECT id, workflow, version, client, input_digest, correlation_id, state, key,
@@ -36,13 +36,13 @@ final class BatchStatement {
                             ?::timestamptz[], ?::text[], ?::int4[], ?::uuid[], ?::timestamptz[], ?::text[], ?::timestamptz[])
                      AS new (id, workflow, version, client, input_digest, correlation_id, state, key, frees_key,
                              key_until, pool, priority, node, wake_at, held_by, ended_at)
-                WHERE task_is_open(client, correlation_id)
+                WHERE id NOT IN (SELECT run FROM refused) AND task_is_open(client, correlation_id)
                 ON CONFLICT DO NOTHING
                 RETURNING id
             ), appended AS (
                 INSERT INTO entries (run, seq, body)
                 SELECT * FROM unnest(?::text[], ?::int4[], ?::bytea[]) AS new (run, seq, body)
-                WHERE seq > 0 OR run IN (SELECT id FROM started)
+                WHERE run NOT IN (SELECT run FROM refused) AND (seq > 0 OR run IN (SELECT id FROM started))
                 ON CONFLICT DO NOTHING
                 RETURNING run
             ), reindexed AS (
@@ -82,8 +82,14 @@ final class BatchStatement {
                 WHERE run IN (SELECT run FROM appended)
                 ORDER BY place
             )
-            SELECT run FROM appended
             """;
+
+    private static final String PLAIN =
+            "WITH refused AS (SELECT '' AS run WHERE false), " + APPENDS + "SELECT run FROM appended";
+
+    /** Only a batch with a run whose task shares a budget pays for these parts. */
+    private static final String CHARGING =
+            "WITH " + Charge.REFUSING + ", " + APPENDS + ", " + Charge.RECORDING + "SELECT run FROM appended";
 
     private final PreparedStatement statement;
     private int bound;
@@ -92,10 +98,12 @@ final class BatchStatement {
         this.statement = statement;
     }
 
-    /** Returns the runs whose appends were committed. No two of the writes may be for one run. */
+    /** Returns the runs whose appends were committed. No two of the writes may be for one run, or charge one task. */
     static Set<String> commit(Connection connection, UUID node, List<Write> writes) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(SQL)) {
-            new BatchStatement(statement).bind(node, writes);
+        List<Charge> charges =
+                writes.stream().map(Write::charge).filter(Objects::nonNull).toList();
+        try (PreparedStatement statement = connection.prepareStatement(charges.isEmpty() ? PLAIN : CHARGING)) {
+            new BatchStatement(statement).bind(node, writes, charges);
             var committed = new HashSet<String>();
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
@@ -106,7 +114,10 @@ final class BatchStatement {
         }
     }
 
-    private void bind(UUID node, List<Write> writes) throws SQLException {
+    private void bind(UUID node, List<Write> writes, List<Charge> charges) throws SQLException {
+        if (!charges.isEmpty()) {
+            statement.setString(++bound, Charge.asJson(charges));
+        }
         List<Append> appends = writes.stream().map(Write::append).toList();
         bindStarted(
                 node, writes.stream().filter(write -> write.append().starts()).toList());

@@ -56,7 +56,7 @@ public class Ledger {
         listeners.add(listener);
     }
 
-    /** Returns once the append is durable, or false if it collided. If it throws, the append may have been committed. */
+    /** Returns once the append is durable, or false if it collided or its task refused it. If it throws, the append may have been committed. */
     public boolean append(Append append) {
         List<Outgoing> news = News.of(append, setup.settings());
         if (!writer.write(Write.of(append, news))) {

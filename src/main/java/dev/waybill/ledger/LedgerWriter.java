@@ -2,10 +2,12 @@ package dev.waybill.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.recovery.TaskId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -90,11 +92,16 @@ class LedgerWriter implements AutoCloseable {
         // In order of id, so that two nodes take their locks in the same order.
         var batch = new TreeMap<String, Write>();
         var later = new ArrayList<Write>();
+        var charged = new HashSet<TaskId>();
         int bytes = 0;
         for (Write write = queue.take();
                 write != null;
                 write = batch.size() < MAX_APPENDS && bytes < MAX_BYTES ? queue.poll() : null) {
-            if (batch.putIfAbsent(write.append().run(), write) == null) {
+            // One charge for each task, since a statement's check of a budget cannot see what the same statement
+            // spends.
+            Charge charge = write.charge();
+            if ((charge == null || charged.add(charge.task()))
+                    && batch.putIfAbsent(write.append().run(), write) == null) {
                 bytes += write.size();
             } else {
                 later.add(write);

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param committed false if it collided
  */
-record Write(Append append, Bytes bytes, List<Letter> letters, CompletableFuture<Boolean> committed) {
+record Write(
+        Append append,
+        Bytes bytes,
+        List<Letter> letters,
+        @Nullable Charge charge,
+        CompletableFuture<Boolean> committed) {
     /** @param inputDigest only for a new run */
     @SuppressWarnings("ArrayRecordComponent") // handed to the driver as they are, and never compared
     record Bytes(byte[] entries, byte @Nullable [] inputDigest) {}
@@ -27,7 +32,11 @@ record Write(Append append, Bytes bytes, List<Letter> letters, CompletableFuture
         List<Letter> letters =
                 news.stream().map(outgoing -> letter(append.run(), outgoing)).toList();
         return new Write(
-                append, new Bytes(EntryFormat.write(append.entries()), digest), letters, new CompletableFuture<>());
+                append,
+                new Bytes(EntryFormat.write(append.entries()), digest),
+                letters,
+                Charge.of(append),
+                new CompletableFuture<>());
     }
 
     int size() {

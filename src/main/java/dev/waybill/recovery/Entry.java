@@ -30,6 +30,7 @@ public sealed interface Entry {
      * @param seed derived from the ledger's identity and the run's id; all other ids of the run derive from it
      * @param policies the version that each operation keeps
      * @param traceparent the submitter's, if it sent one
+     * @param taskBudget what it shares with the other runs of its task, if its client has a budget
      */
     record Accepted(
             Instant at,
@@ -42,8 +43,24 @@ public sealed interface Entry {
             int priority,
             JsonNode input,
             @Nullable String key,
-            @Nullable String traceparent)
-            implements Entry {}
+            @Nullable String traceparent,
+            @Nullable Budget taskBudget)
+            implements Entry {
+        public Accepted(
+                Instant at,
+                String id,
+                UUID seed,
+                Version workflow,
+                Map<OperationKey, Version> policies,
+                String client,
+                String correlationId,
+                int priority,
+                JsonNode input,
+                @Nullable String key,
+                @Nullable String traceparent) {
+            this(at, id, seed, workflow, policies, client, correlationId, priority, input, key, traceparent, null);
+        }
+    }
 
     /** A copy of the request wants the run sent to this address when it needs review and when it ends. */
     record ReplyRequested(Instant at, ReplyAddress address, boolean duplicate) implements Entry {}
@@ -113,7 +130,8 @@ public sealed interface Entry {
             JsonNode result,
             @Nullable String reference) implements OfOperation {}
 
-    record BudgetExtended(Instant at, Budget limits) implements Entry {}
+    /** @param shared whether the limits are its task's, rather than the run's own */
+    record BudgetExtended(Instant at, Budget limits, boolean shared) implements Entry {}
 
     record CaseOpened(Instant at, UUID id, OperationKey key, CaseKind kind, String owner, Instant dueAt, String reason)
             implements Entry {}

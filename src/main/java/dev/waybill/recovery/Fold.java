@@ -76,7 +76,7 @@ final class Fold {
                 replies.add(reply);
             }
         } else if (entry instanceof Entry.BudgetExtended extended) {
-            budget = budget.replacing(extended.limits());
+            budget = extended.shared() ? budget : budget.replacing(extended.limits());
         } else if (entry instanceof Entry.CaseOpened opened) {
             cases.add(Case.of(
                     opened,

@@ -171,11 +171,14 @@ public final class Review {
         return vouched;
     }
 
-    private static Entry extend(@Nullable Budget limits, Instant now) throws EvaluationException {
+    /** Extends the budget that held the step back. A run's own is checked before its task's. */
+    private Entry extend(@Nullable Budget limits, Instant now) throws EvaluationException {
         if (limits == null || limits.equals(Budget.NONE)) {
             throw new EvaluationException("it needs a \"budget\" with a new limit for calls, cost, tokens or time");
         }
-        return new Entry.BudgetExtended(now, limits);
+        boolean shared = run.accepted().taskBudget() != null
+                && Terms.overBudget(run, operation, open.opened().at()) == null;
+        return new Entry.BudgetExtended(now, limits, shared);
     }
 
     /** A choice that answers the cases of sibling branches too resolves those as well. */

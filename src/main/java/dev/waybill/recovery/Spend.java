@@ -44,25 +44,25 @@ public record Spend(long calls, BigDecimal cost, BigDecimal tokens) {
     }
 
     /** Why, with this much spent, the budget allows no call at that price. */
-    Optional<String> exceeds(Budget budget, Spend price, Duration elapsed) {
+    Optional<String> exceeds(String spender, Budget budget, Spend price, Duration elapsed) {
         if (budget.calls() != null && calls >= budget.calls()) {
-            return Optional.of("the run has made " + calls + " of its " + budget.calls() + " calls");
+            return Optional.of(spender + " has made " + calls + " of its " + budget.calls() + " calls");
         }
         if (budget.time() != null && elapsed.compareTo(budget.time()) >= 0) {
-            return Optional.of("the run has used its time of " + Durations.format(budget.time()));
+            return Optional.of(spender + " has used its time of " + Durations.format(budget.time()));
         }
-        return exceeds("cost", cost, price.cost, budget.cost())
-                .or(() -> exceeds("token", tokens, price.tokens, budget.tokens()));
+        return exceeds(spender, "cost", cost, price.cost, budget.cost())
+                .or(() -> exceeds(spender, "token", tokens, price.tokens, budget.tokens()));
     }
 
     private static Optional<String> exceeds(
-            String what, BigDecimal spent, BigDecimal price, @Nullable BigDecimal limit) {
+            String spender, String what, BigDecimal spent, BigDecimal price, @Nullable BigDecimal limit) {
         if (limit == null || (spent.compareTo(limit) < 0 && spent.add(price).compareTo(limit) <= 0)) {
             return Optional.empty();
         }
         String next = price.signum() > 0 ? ", and this call takes " + price.toPlainString() : "";
-        return Optional.of("the run has spent %s of its %s budget of %s%s"
-                .formatted(spent.toPlainString(), what, limit.toPlainString(), next));
+        return Optional.of("%s has spent %s of its %s budget of %s%s"
+                .formatted(spender, spent.toPlainString(), what, limit.toPlainString(), next));
     }
 
     private static BigDecimal amount(@Nullable Value value, Scope scope) {

@@ -63,6 +63,10 @@ public record Terms(
         return new Terms(policy, timeout, otherSite, keyRetention, refreshable, halted, overBudget, heldUntil);
     }
 
+    public Terms overBudget(String why) {
+        return new Terms(policy, timeout, site, keyRetention, refreshable, halted, why, heldUntil);
+    }
+
     public Terms heldUntil(Instant time) {
         return new Terms(policy, timeout, site, keyRetention, refreshable, halted, overBudget, time);
     }
@@ -99,13 +103,13 @@ public record Terms(
                 : Ids.digest(destination.address().url()).substring(0, 12);
     }
 
-    private static @Nullable String overBudget(Run run, Operation operation, Instant now) {
+    static @Nullable String overBudget(Run run, Operation operation, Instant now) {
         if (run.budget().equals(Budget.NONE)) {
             return null;
         }
         Duration elapsed = Duration.between(run.accepted().at(), now);
         return run.spent()
-                .exceeds(run.budget(), run.priceOf(operation), elapsed)
+                .exceeds("the run", run.budget(), run.priceOf(operation), elapsed)
                 .orElse(null);
     }
 }

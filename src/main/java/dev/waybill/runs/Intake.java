@@ -28,6 +28,7 @@ import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.TaskId;
 import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
@@ -196,7 +197,8 @@ public class Intake {
                 requireNonNullElse(request.priority(), workflow.priority()),
                 request.input(),
                 key,
-                request.traceparent());
+                request.traceparent(),
+                client.budget().equals(Budget.NONE) ? null : client.budget());
     }
 
     /** The run that has the request's id or holds its key, if there is one. */

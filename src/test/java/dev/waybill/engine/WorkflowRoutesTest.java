@@ -24,6 +24,7 @@ import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
 import dev.waybill.recovery.Signal;
 import dev.waybill.recovery.Spend;
+import dev.waybill.recovery.TaskAccount;
 import dev.waybill.recovery.Version;
 import dev.waybill.testing.Declared;
 import dev.waybill.testing.Steps;
@@ -82,7 +83,7 @@ class WorkflowRoutesTest extends CamelTestSupport {
         engine = new Engine(
                 template,
                 () -> Declared.settings("http://127.0.0.1:1"),
-                new LiveTerms(version -> policy, "this broker"),
+                new LiveTerms(version -> policy, "this broker", run -> TaskAccount.EMPTY),
                 InstantSource.system(),
                 new NoLimits(),
                 (point, run) -> {});

@@ -1,0 +1,77 @@
+package dev.waybill.runs;
+
+import dev.waybill.ledger.CancelledTasks;
+import dev.waybill.ledger.Ledger;
+import dev.waybill.ledger.Page;
+import dev.waybill.ledger.TaskAccounts;
+import dev.waybill.ledger.TaskIndex;
+import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Spend;
+import dev.waybill.recovery.TaskAccount;
+import dev.waybill.recovery.TaskId;
+import dev.waybill.report.TaskReport;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Gathers what the ledger has on a task. */
+@Component
+class TaskReports {
+    private static final int MAX_RUNS_SHOWN = 1000;
+
+    private final TaskIndex index;
+    private final CancelledTasks cancelled;
+    private final TaskAccounts accounts;
+    private final Ledger ledger;
+
+    TaskReports(TaskIndex index, CancelledTasks cancelled, TaskAccounts accounts, Ledger ledger) {
+        this.index = index;
+        this.cancelled = cancelled;
+        this.accounts = accounts;
+        this.ledger = ledger;
+    }
+
+    TaskReport of(TaskId task) {
+        // Read first: a cancelled task gains no runs, so the list that follows is whole.
+        Optional<CancelledTasks.Cancellation> recorded = cancelled.find(task);
+        List<TaskIndex.Member> members = index.members(task);
+        TaskReport.Cancellation cancellation = recorded.map(
+                        found -> new TaskReport.Cancellation(found.at(), found.by(), turnAmong(members)))
+                .orElse(null);
+        List<TaskReport.Member> runs = brief(members.stream()
+                .limit(MAX_RUNS_SHOWN)
+                .map(TaskIndex.Member::run)
+                .toList());
+        int earlier = members.size() - runs.size();
+        Entry.Accepted newest = members.isEmpty()
+                ? null
+                : ledger.load(members.get(0).run()).orElseThrow().run().accepted();
+        if (newest == null || newest.taskBudget() == null) {
+            Spend spent = runs.stream().map(TaskReport.Member::spent).reduce(Spend.NOTHING, Spend::plus);
+            return TaskReport.of(task, cancellation, spent, null, runs, earlier);
+        }
+        TaskAccount account = accounts.of(task);
+        var limits = TaskReport.Limits.of(account.limitsFor(newest), account.began(newest));
+        return TaskReport.of(task, cancellation, account.spent(), limits, runs, earlier);
+    }
+
+    private static @Nullable String turnAmong(List<TaskIndex.Member> members) {
+        return members.stream()
+                .filter(member -> !member.state().beyondCancelling())
+                .map(TaskIndex.Member::run)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Oldest first. They are read a page at a time, since a run in full may be large. */
+    private List<TaskReport.Member> brief(List<String> newestFirst) {
+        var runs = new ArrayDeque<TaskReport.Member>();
+        for (int from = 0; from < newestFirst.size(); from += Page.DEFAULT_SIZE) {
+            ledger.loadAll(newestFirst.subList(from, Math.min(newestFirst.size(), from + Page.DEFAULT_SIZE)))
+                    .forEach(stored -> runs.addFirst(TaskReport.Member.of(stored.run())));
+        }
+        return List.copyOf(runs);
+    }
+}
