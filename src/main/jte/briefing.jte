@@ -38,6 +38,6 @@
     <div><dt>Operation id</dt><dd><code>${file.step().operationId().toString()}</code></dd></div>
   @endif
   @if(file.report().kind() == CaseKind.BUDGET)
-    <div><dt>Spent so far</dt><dd>@template.spent(file.run())</dd></div>
+    <div><dt>Spent so far</dt><dd>@template.spent(file.run()) · <a href="${Links.task(file.run().client(), file.run().correlationId())}">Its task</a></dd></div>
   @endif
 </dl>

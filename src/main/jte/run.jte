@@ -1,7 +1,6 @@
 @import dev.waybill.recovery.RunState
 @import dev.waybill.report.RunReport
 @import dev.waybill.report.StepReport
-@import java.util.Map
 @param Frame frame
 @param Form form
 @param RunReport run
@@ -31,7 +30,7 @@
         <dl class="card facts">
           <div><dt>Workflow</dt><dd><a href="${Links.workflow(run.workflow())}">${run.workflow()}</a>, version ${run.version()}</dd></div>
           <div><dt>Requested by</dt><dd>${run.client()}, @template.time(run.acceptedAt(), "full")</dd></div>
-          <div><dt>Correlation id</dt><dd><a href="${Links.with("/runs", Map.of("q", run.correlationId()))}"><bdi>${run.correlationId()}</bdi></a></dd></div>
+          <div><dt>Task</dt><dd><a href="${Links.task(run.client(), run.correlationId())}"><bdi>${run.correlationId()}</bdi></a></dd></div>
           @if(run.key() != null)
             <div><dt>Key</dt><dd><bdi>${run.key()}</bdi></dd></div>
           @endif

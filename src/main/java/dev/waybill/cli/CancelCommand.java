@@ -1,22 +1,32 @@
 package dev.waybill.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
+import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "cancel",
         description = {
-            "Cancels a run, and undoes its writes.",
-            "It sends nothing new, and first settles what is in flight or in doubt. A completed run can be cancelled too."
+            "Cancels a run or a task, and undoes its writes.",
+            "It sends nothing new, and first settles what is in flight or in doubt. A completed run can be cancelled too.",
+            "A task's runs are undone newest first, and it takes no new ones."
         },
-        footer = {"", "Example:", "  waybill cancel order-17"})
+        footer = {"", "Examples:", "  waybill cancel order-17", "  waybill cancel --correlation trip-9 --client planner"
+        })
 final class CancelCommand extends ClientCommand {
-    @Parameters(paramLabel = "RUN", description = "The run's id.")
-    private String id = "";
+    @Mixin
+    private Subject subject = new Subject();
 
     @Override
     Exit run(Remote remote) {
-        return print(remote.post(RunStory.pathOf(id) + "/cancel", ""), run -> {
+        JsonNode answer = remote.post(subject.target("/cancel", this), "");
+        if (subject.isTask()) {
+            return print(answer, task -> {
+                screen().line(task.path("summary").asString());
+                screen().line(new TaskStory(this).invitation(task));
+            });
+        }
+        return print(answer, run -> {
             screen().line("Cancelled " + RunStory.headline(run));
             screen().line(new RunStory(this).invitation(run.path("id").asString()));
         });

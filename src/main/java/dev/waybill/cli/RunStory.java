@@ -101,11 +101,13 @@ record RunStory(ClientCommand command) {
                 .field("Input", brief(run.path("input")))
                 .field("Output", brief(run.path("output")))
                 .field("Standing", Table.listOf(run.path("standing")))
-                .row(
-                        "Spent",
-                        run.path("spent")
-                                .propertyStream()
-                                .map(amount -> amount.getKey() + " " + Json.asText(amount.getValue()))
-                                .collect(joining(", ")));
+                .row("Spent", amounts(run.path("spent")));
+    }
+
+    static String amounts(JsonNode byKind) {
+        return byKind.propertyStream()
+                .filter(amount -> !amount.getValue().isNull())
+                .map(amount -> amount.getKey() + " " + Json.asText(amount.getValue()))
+                .collect(joining(", "));
     }
 }

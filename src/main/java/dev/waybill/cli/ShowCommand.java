@@ -1,18 +1,26 @@
 package dev.waybill.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "show",
-        description = "Tells the story of a run: its steps, every attempt, and its cases.",
-        footer = {"", "Examples:", "  waybill show order-17", "  waybill show order-17 --json | jq .output"})
+        description = "Tells the story of a run: its steps, every attempt, and its cases. Or shows a task.",
+        footer = {
+            "",
+            "Examples:",
+            "  waybill show order-17",
+            "  waybill show order-17 --json | jq .output",
+            "  waybill show --correlation trip-9"
+        })
 final class ShowCommand extends ClientCommand {
-    @Parameters(paramLabel = "RUN", description = "The run's id.")
-    private String id = "";
+    @Mixin
+    private Subject subject = new Subject();
 
     @Override
     Exit run(Remote remote) {
-        return print(remote.get(RunStory.pathOf(id)), new RunStory(this)::tell);
+        return print(
+                remote.get(subject.target("", this)),
+                subject.isTask() ? new TaskStory(this)::tell : new RunStory(this)::tell);
     }
 }

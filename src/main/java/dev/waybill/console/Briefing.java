@@ -27,7 +27,11 @@ record Briefing(String headline, String knowledge, boolean doubt) {
                         true);
             case REJECTED ->
                 file.step().state() == StepState.CONFIRMED
-                        ? certain(it + " is done and cannot be undone", "It stands at " + there + ".")
+                        ? certain(
+                                file.standing(true).contains(found.step())
+                                        ? "Undoing " + file.subject() + " needs your decision"
+                                        : it + " is done and cannot be undone",
+                                "It stands at " + there + ".")
                         : certain(it + " was rejected", unapplied(there));
             case EXHAUSTED -> certain(it + " could not get through", unapplied(there));
             case DENIED ->

@@ -28,6 +28,10 @@ final class Links {
         return run(receipt.run().id()) + (receipt.duplicate() ? "?duplicate=true" : "");
     }
 
+    static String task(String client, String correlationId) {
+        return "/tasks/" + UrlEncoding.escape(client) + "/" + UrlEncoding.escape(correlationId);
+    }
+
     static String aCase(UUID id) {
         return "/cases/" + id;
     }

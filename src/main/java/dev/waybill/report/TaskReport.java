@@ -91,12 +91,17 @@ public record TaskReport(
                     report.standing(),
                     report.summary(),
                     run.openCases().stream()
-                            .map(open -> new OpenCase(open.id(), open.kind(), open.owner(), open.dueAt()))
+                            .map(open -> new OpenCase(
+                                    open.id(),
+                                    open.kind(),
+                                    open.owner(),
+                                    open.dueAt(),
+                                    open.opened().reason()))
                             .toList());
         }
     }
 
-    public record OpenCase(UUID id, CaseKind kind, String owner, Instant dueAt) {}
+    public record OpenCase(UUID id, CaseKind kind, String owner, Instant dueAt, String reason) {}
 
     public static TaskReport of(
             TaskId task,

@@ -10,6 +10,7 @@ import dev.waybill.json.Json;
 import dev.waybill.sandbox.Reply;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
+import dev.waybill.testing.TaskAgent;
 import dev.waybill.testing.TestHome;
 import dev.waybill.testing.TestNode;
 import java.util.List;
@@ -63,6 +64,27 @@ class RunCommandsTest {
         s.until(id, run -> run.state().equals("compensated"));
         assertThat(s.story()).containsExactly("+a", "-a");
         assertThat(admin.run("cancel", id)).isEqualTo(new Result(1, "", "the run has already ended as compensated\n"));
+    }
+
+    @Test
+    void aTaskIsShownAndCancelled() {
+        var agent = new TaskAgent(s.steps(TaskAgent.tools()), "agent", s.name + "/trip");
+        agent.book("hotel");
+        agent.book("car");
+
+        assertThat(admin.succeed("show", "--correlation", agent.correlationId()).out())
+                .containsSubsequence("open. The task has 2 runs", "calls 2", agent.runId("hotel"), agent.runId("car"));
+        assertThat(admin.run("cancel", "--correlation", agent.correlationId()).err())
+                .contains("is meant: agent");
+        assertThat(admin.run("cancel", agent.runId("car"), "--correlation", agent.correlationId())
+                        .err())
+                .contains("Give either");
+        assertThat(admin.succeed("cancel", "--correlation", agent.correlationId(), "--client", "agent")
+                        .out())
+                .contains("admin cancelled the task", "waybill show");
+
+        agent.untilTaskIs("cancelled");
+        assertThat(s.story()).containsExactly("+hotel", "+car", "-car", "-hotel");
     }
 
     @Test

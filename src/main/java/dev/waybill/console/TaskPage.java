@@ -1,0 +1,41 @@
+package dev.waybill.console;
+
+import dev.waybill.home.Client;
+import dev.waybill.runs.Refusal;
+import dev.waybill.runs.Tasks;
+import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.servlet.View;
+
+@Controller
+@RequestMapping("/tasks/{owner}/{id}")
+class TaskPage {
+    private final Tasks tasks;
+    private final Screens screens;
+
+    TaskPage(Tasks tasks, Screens screens) {
+        this.tasks = tasks;
+        this.screens = screens;
+    }
+
+    @GetMapping
+    View show(@PathVariable String owner, @PathVariable String id, Form form, @AuthenticationPrincipal Client client) {
+        return screens.of("task", form, Map.of("task", tasks.show(client, id, owner)));
+    }
+
+    @PostMapping(params = "action=cancel")
+    View cancel(
+            @PathVariable String owner, @PathVariable String id, Form form, @AuthenticationPrincipal Client client) {
+        try {
+            tasks.cancel(client, id, owner);
+            return new Redirect(Links.task(owner, id));
+        } catch (Refusal refusal) {
+            return show(owner, id, form.refused(refusal), client);
+        }
+    }
+}
