@@ -143,6 +143,7 @@ CREATE TABLE cases (
     kind text NOT NULL,
     state text NOT NULL,
     owner text NOT NULL,
+    opened_at timestamptz NOT NULL,
     due_at timestamptz NOT NULL
 );
 CREATE INDEX cases_by_due_time ON cases (state, due_at, id);
@@ -183,6 +184,24 @@ CREATE TABLE callbacks (
     PRIMARY KEY (destination, correlation, operation)
 );
 CREATE INDEX callbacks_fresh ON callbacks (operation) WHERE fresh;
+
+-- What all nodes have counted, for the console's overview. Each amount is added once for every width of slot.
+CREATE TABLE rollups (
+    width integer NOT NULL, -- seconds
+    start timestamptz NOT NULL,
+    metric text COLLATE "C" NOT NULL,
+    labels text[] COLLATE "C" NOT NULL,
+    bucket integer NOT NULL,
+    amount double precision NOT NULL,
+    PRIMARY KEY (width, start, metric, labels, bucket)
+) WITH (fillfactor = 70);
+
+-- The last batch that each node has added to the rollups, so that one which is sent again adds nothing.
+CREATE TABLE rollup_batches (
+    node uuid PRIMARY KEY,
+    batch bigint NOT NULL,
+    at timestamptz NOT NULL
+);
 
 -- What the nodes share about each destination: pauses, the breaker, and who has how much of its limits.
 CREATE TABLE flows (

@@ -25,6 +25,7 @@ class LayoutTest {
             "destination",
             "engine",
             "runs",
+            "metrics",
             "embedded",
             "sandbox",
             "messaging",

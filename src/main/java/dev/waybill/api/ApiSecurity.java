@@ -44,6 +44,8 @@ class ApiSecurity {
                                 .permitAll()
                                 .requestMatchers("/actuator/health", "/actuator/health/**", "/v1/webhooks/*")
                                 .permitAll()
+                                .requestMatchers(MetricsApi.PATH)
+                                .authenticated()
                                 .requestMatchers("/actuator/**")
                                 .hasRole(Client.Role.ADMIN.name())
                                 .anyRequest()

@@ -40,7 +40,7 @@ public record Dispatch(
     }
 
     Signal.Fault timedOut() {
-        return Signal.Fault.unknown("timed out after " + Durations.format(timeout));
+        return Signal.Fault.timedOut(timeout);
     }
 
     Signal.Fault tooLate() {

@@ -1,5 +1,7 @@
 package dev.waybill.destination;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.json.Worded;
 import dev.waybill.recovery.Answer;
 import dev.waybill.recovery.Times;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param pausedUntil what Retry-After asked for
  * @param halvedUntil until then, each node keeps to half the calls that it had in flight
  * @param failures unknown or transient outcomes in a row
+ * @param trippedAt when the breaker opened; null while it is closed
  * @param probingUntil until then, the one call that tries an open breaker may be in flight
  * @param lastSend the latest place in the rate limit that a call has taken
  * @param slots how much of the concurrency limit each node has taken
@@ -30,6 +33,7 @@ public record Flow(
         Instant pausedUntil,
         Instant halvedUntil,
         int failures,
+        @Nullable Instant trippedAt,
         Instant openUntil,
         Instant probingUntil,
         Instant lastSend,
@@ -37,7 +41,7 @@ public record Flow(
 
     private static final Instant NEVER = Instant.EPOCH;
 
-    static final Flow FREE = new Flow(null, NEVER, NEVER, 0, NEVER, NEVER, NEVER, Map.of());
+    static final Flow FREE = new Flow(null, NEVER, NEVER, 0, null, NEVER, NEVER, NEVER, Map.of());
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
     private static final Duration HALVING_LASTS = Duration.ofSeconds(5);
@@ -109,7 +113,8 @@ public record Flow(
     Flow admitting(Limits limits, UUID node, int inFlight, Duration timeout, Instant now) {
         Instant probing = tripped(limits) ? now.plus(HORIZON).plus(timeout) : probingUntil;
         Instant last = limits.rate() == null ? lastSend : sendTime(limits, now);
-        Flow admitted = new Flow(pausedBy, pausedUntil, halvedUntil, failures, openUntil, probing, last, slots);
+        Flow admitted =
+                new Flow(pausedBy, pausedUntil, halvedUntil, failures, trippedAt, openUntil, probing, last, slots);
         Integer limit = limits.concurrency();
         return limit == null || inFlight < slots.getOrDefault(node, 0)
                 ? admitted
@@ -120,8 +125,10 @@ public record Flow(
     Flow after(Answer answer, Limits limits, Instant now) {
         if (answer.outcome() == Outcome.UNKNOWN || answer.outcome() == Outcome.TRANSIENT) {
             int count = Math.min(failures + 1, limits.breakerFailures());
-            Instant open = count > 0 && count == limits.breakerFailures() ? now.plus(limits.breakerCoolDown()) : NEVER;
-            return new Flow(pausedBy, pausedUntil, halvedUntil, count, open, NEVER, lastSend, slots);
+            boolean trips = count > 0 && count == limits.breakerFailures();
+            Instant since = trips ? requireNonNullElse(trippedAt, now) : null;
+            Instant open = trips ? now.plus(limits.breakerCoolDown()) : NEVER;
+            return new Flow(pausedBy, pausedUntil, halvedUntil, count, since, open, NEVER, lastSend, slots);
         }
         Instant paused = pausedUntil;
         Instant halved = halvedUntil;
@@ -130,21 +137,21 @@ public record Flow(
         } else if (answer.outcome() == Outcome.THROTTLED && !now.isBefore(halved)) {
             halved = now.plus(HALVING_LASTS);
         }
-        return new Flow(pausedBy, paused, halved, 0, NEVER, NEVER, lastSend, slots);
+        return new Flow(pausedBy, paused, halved, 0, null, NEVER, NEVER, lastSend, slots);
     }
 
     /** A call that was admitted is not made after all. If it was the probe, another may be. */
     Flow withoutProbe() {
-        return new Flow(pausedBy, pausedUntil, halvedUntil, failures, openUntil, NEVER, lastSend, slots);
+        return new Flow(pausedBy, pausedUntil, halvedUntil, failures, trippedAt, openUntil, NEVER, lastSend, slots);
     }
 
     Flow pausing(String admin) {
-        return new Flow(admin, pausedUntil, halvedUntil, failures, openUntil, probingUntil, lastSend, slots);
+        return new Flow(admin, pausedUntil, halvedUntil, failures, trippedAt, openUntil, probingUntil, lastSend, slots);
     }
 
     /** An admin who resumes it has mended something, so an open breaker probes at once. Its own Retry-After stands. */
     Flow resuming() {
-        return new Flow(null, pausedUntil, halvedUntil, failures, NEVER, probingUntil, lastSend, slots);
+        return new Flow(null, pausedUntil, halvedUntil, failures, trippedAt, NEVER, probingUntil, lastSend, slots);
     }
 
     /** With a node's slots cut to those that it needs, and none left to nodes that have lost their lease. */
@@ -170,6 +177,14 @@ public record Flow(
         var changed = new HashMap<>(slots);
         changed.compute(node, (same, before) -> count == 0 ? null : count);
         return new Flow(
-                pausedBy, pausedUntil, halvedUntil, failures, openUntil, probingUntil, lastSend, Map.copyOf(changed));
+                pausedBy,
+                pausedUntil,
+                halvedUntil,
+                failures,
+                trippedAt,
+                openUntil,
+                probingUntil,
+                lastSend,
+                Map.copyOf(changed));
     }
 }

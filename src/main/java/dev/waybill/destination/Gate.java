@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,6 +44,7 @@ public final class Gate {
     private final String name;
     private final UUID node;
     private final SharedFlows shared;
+    private final Consumer<BreakerChange> breakerChanges;
     private final Set<String> summoned = new HashSet<>();
 
     private Flow flow = Flow.FREE;
@@ -57,10 +59,11 @@ public final class Gate {
 
     private int halved = ANY;
 
-    Gate(String name, UUID node, SharedFlows shared) {
+    Gate(String name, UUID node, SharedFlows shared, Consumer<BreakerChange> breakerChanges) {
         this.name = name;
         this.node = node;
         this.shared = shared;
+        this.breakerChanges = breakerChanges;
         adopt(read());
     }
 
@@ -98,7 +101,8 @@ public final class Gate {
                 change(Flow::withoutProbe, false);
             } else {
                 Flow.State before = flow.state(limits, now);
-                change(current -> current.after(answer, limits, now), false);
+                Flow replaced = change(current -> current.after(answer, limits, now), false);
+                BreakerChange.between(name, replaced, flow, now).ifPresent(breakerChanges);
                 window = window == ANY ? ANY : window + 1;
                 tell(before, flow.state(limits, now));
             }
@@ -174,10 +178,13 @@ public final class Gate {
         return now.isBefore(flow.halvedUntil()) ? Math.max(0, Math.min(room, halved - inFlight)) : room;
     }
 
-    private void change(UnaryOperator<Flow> change, boolean durable) {
-        boolean done = false;
-        while (!done) {
-            done = share(change.apply(flow), durable);
+    /** Returns the flow that it replaced, which may be newer than the one that this node knew. */
+    private Flow change(UnaryOperator<Flow> change, boolean durable) {
+        while (true) {
+            Flow current = flow;
+            if (share(change.apply(current), durable)) {
+                return current;
+            }
         }
     }
 

@@ -4,8 +4,11 @@ import dev.waybill.ledger.Node;
 import dev.waybill.ledger.SharedFlows;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 /** The gate of each destination. */
@@ -14,15 +17,23 @@ public class Gates {
     private final SharedFlows shared;
     private final Node node;
     private final Map<String, Gate> gates = new ConcurrentHashMap<>();
+    private final List<Consumer<BreakerChange>> listeners = new CopyOnWriteArrayList<>();
 
     public Gates(SharedFlows shared, Node node) {
         this.shared = shared;
         this.node = node;
     }
 
+    /** Of all nodes, only the one whose call opens or closes a breaker hears of it. */
+    public void listen(Consumer<BreakerChange> listener) {
+        listeners.add(listener);
+    }
+
     public Gate of(String destination) {
         Gate known = gates.get(destination);
-        return known != null ? known : gates.computeIfAbsent(destination, name -> new Gate(name, node.id(), shared));
+        return known != null
+                ? known
+                : gates.computeIfAbsent(destination, name -> new Gate(name, node.id(), shared, this::tell));
     }
 
     /** Catches up with the other nodes, in one query. A gate that no run has used or waits for is not made. */
@@ -33,5 +44,9 @@ public class Gates {
             }
         }
         return Collections.unmodifiableMap(gates);
+    }
+
+    private void tell(BreakerChange change) {
+        listeners.forEach(listener -> listener.accept(change));
     }
 }

@@ -64,9 +64,10 @@ final class BatchStatement {
                 WHERE run IN (SELECT run FROM appended)
                 ON CONFLICT DO NOTHING
             ), filed AS (
-                INSERT INTO cases (id, run, workflow, destination, kind, state, owner, due_at)
-                SELECT * FROM unnest(?::uuid[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::timestamptz[])
-                     AS new (id, run, workflow, destination, kind, state, owner, due_at)
+                INSERT INTO cases (id, run, workflow, destination, kind, state, owner, opened_at, due_at)
+                SELECT * FROM unnest(?::uuid[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[],
+                                     ?::timestamptz[], ?::timestamptz[])
+                     AS new (id, run, workflow, destination, kind, state, owner, opened_at, due_at)
                 WHERE run IN (SELECT run FROM appended)
                 ON CONFLICT (id) DO UPDATE SET state = excluded.state, owner = excluded.owner, due_at = excluded.due_at
             ), awaited AS (
@@ -204,6 +205,7 @@ final class BatchStatement {
         text(cases, filed -> filed.found().kind().word());
         text(cases, filed -> (filed.found().open() ? CaseReport.State.OPEN : CaseReport.State.RESOLVED).word());
         text(cases, filed -> filed.found().owner());
+        text(cases, filed -> filed.found().opened().at());
         text(cases, filed -> filed.found().dueAt());
     }
 

@@ -37,6 +37,11 @@ public record Answer(
         return new Answer(outcome, reason, status, response, requestId, time, finding);
     }
 
+    /** Whether Waybill stopped waiting for it. */
+    public boolean timedOut() {
+        return reason.startsWith(Signal.Fault.TIMED_OUT);
+    }
+
     public boolean hasStatus(int code) {
         return status != null && status == code;
     }

@@ -1,7 +1,9 @@
 package dev.waybill.recovery;
 
 import dev.waybill.json.Json;
+import dev.waybill.workflow.Durations;
 import dev.waybill.workflow.Outcome;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -60,6 +62,12 @@ public sealed interface Signal {
             String reason,
             @Nullable Integer status,
             @Nullable String detail) implements Signal {
+        static final String TIMED_OUT = "timed out after ";
+
+        public static Fault timedOut(Duration timeout) {
+            return unknown(TIMED_OUT + Durations.format(timeout));
+        }
+
         public static Fault neverLeft(String reason) {
             return new Fault(Outcome.TRANSIENT, "was not sent: " + reason, null, null);
         }

@@ -37,7 +37,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -64,6 +66,7 @@ public class Intake {
     private final Originals originals;
     private final CancelledTasks cancelledTasks;
     private final InstantSource clock;
+    private final List<Consumer<Run>> repeatListeners = new CopyOnWriteArrayList<>();
 
     Intake(
             LiveSetup setup,
@@ -80,6 +83,11 @@ public class Intake {
         this.originals = originals;
         this.cancelledTasks = cancelledTasks;
         this.clock = clock;
+    }
+
+    /** The listener hears of each request that starts nothing because it is a copy, which the ledger does not record. */
+    public void onRepeat(Consumer<Run> listener) {
+        repeatListeners.add(listener);
     }
 
     /** Returns once the run is durable. */
@@ -226,8 +234,9 @@ public class Intake {
 
     private Receipt duplicate(Submission request, Client client, Originals.Original original, String shared) {
         requireSame(request, client, original, shared);
-        return new Receipt(
-                ledger.amend(original.run(), run -> replyTo(request, true)).orElseThrow(), true);
+        Run first = ledger.amend(original.run(), run -> replyTo(request, true)).orElseThrow();
+        repeatListeners.forEach(listener -> listener.accept(first));
+        return new Receipt(first, true);
     }
 
     private static void requireSame(Submission request, Client client, Originals.Original original, String shared) {

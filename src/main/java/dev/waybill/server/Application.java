@@ -23,6 +23,7 @@ import org.springframework.context.annotation.ComponentScan;
     "dev.waybill.destination",
     "dev.waybill.engine",
     "dev.waybill.runs",
+    "dev.waybill.metrics",
     "dev.waybill.api",
     "dev.waybill.mcp",
     "dev.waybill.messaging",

@@ -10,6 +10,7 @@ import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -26,8 +27,9 @@ class GateTest {
     private final String name = "gate-" + UUID.randomUUID();
     private final UUID firstNode = UUID.randomUUID();
     private final UUID secondNode = UUID.randomUUID();
-    private final Gate first = new Gate(name, firstNode, shared);
-    private final Gate second = new Gate(name, secondNode, shared);
+    private final List<BreakerChange> breakerChanges = new ArrayList<>();
+    private final Gate first = new Gate(name, firstNode, shared, breakerChanges::add);
+    private final Gate second = new Gate(name, secondNode, shared, breakerChanges::add);
     private Limits limits = new Limits(null, null, 2, Duration.ofSeconds(30));
 
     @Test
@@ -118,6 +120,24 @@ class GateTest {
                 .isEqualTo(1);
         first.leave(limits, Answer.of(Outcome.CONFIRMED, ""), cooled);
         assertThat(admitted(first, cooled)).isEqualTo(100);
+    }
+
+    @Test
+    void aBreakerOpensAndClosesOnceForAllNodesHoweverManyProbesFail() {
+        Answer failure = Answer.of(Outcome.TRANSIENT, "");
+        enter(second, NOW);
+        call(first, failure);
+        call(first, failure);
+        second.leave(limits, failure, NOW);
+
+        enter(second, NOW.plusSeconds(30));
+        second.leave(limits, failure, NOW.plusSeconds(31));
+        enter(second, NOW.plusSeconds(61));
+        second.leave(limits, Answer.of(Outcome.CONFIRMED, ""), NOW.plusSeconds(62));
+
+        assertThat(breakerChanges)
+                .containsExactly(
+                        new BreakerChange.Opened(name), new BreakerChange.Closed(name, Duration.ofSeconds(62)));
     }
 
     @Test

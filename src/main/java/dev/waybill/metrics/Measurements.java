@@ -1,0 +1,39 @@
+package dev.waybill.metrics;
+
+import dev.waybill.home.Settings;
+import dev.waybill.ledger.Append;
+import dev.waybill.recovery.Attempt;
+import dev.waybill.recovery.Operation;
+import dev.waybill.workflow.Call;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What an append adds to the metrics. It is a pure function of what was committed, so a replay counts nothing again. */
+final class Measurements {
+    private Measurements() {}
+
+    static void of(Append append, Settings settings, Consumer<Measurement> sink) {
+        var attempts = new AttemptMeasures(settings, sink);
+        var recoveries = new RecoveryMeasures(sink);
+        var runs = new RunMeasures(sink);
+        var canaries = new CanaryMeasures(settings, sink);
+        for (Change change : Change.in(append)) {
+            attempts.measure(change);
+            recoveries.measure(change);
+            runs.measure(change);
+            canaries.measure(change);
+        }
+    }
+
+    /** A message and a Camel route have no destination, and go by {@code queue:NAME} and {@code direct:NAME}. */
+    static String destinationOf(Call call) {
+        return call.destination().orElseGet(call::describe);
+    }
+
+    /** The sends of its present revision, oldest first. */
+    static List<Attempt> sendsOf(Operation operation) {
+        return operation.attempts().stream()
+                .filter(attempt -> attempt.sends() && attempt.operation().equals(operation.id()))
+                .toList();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.waybill.metrics;
+
+import dev.waybill.destination.BreakerChange;
+import dev.waybill.destination.Gates;
+import dev.waybill.home.LiveSetup;
+import dev.waybill.ledger.Append;
+import dev.waybill.ledger.Ledger;
+import dev.waybill.runs.Intake;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Listens to this node's commits, breakers and repeated requests, and records what they measure. */
+@Component
+class Recorder {
+    private static final Logger log = LoggerFactory.getLogger(Recorder.class);
+
+    private final LiveSetup setup;
+    private final Meters meters;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    Recorder(LiveSetup setup, Meters meters, Ledger ledger, Gates gates, Intake intake) {
+        this.setup = setup;
+        this.meters = meters;
+        ledger.listen((append, news) -> committed(append));
+        gates.listen(this::changed);
+        intake.onRepeat(run -> meters.record(
+                Metric.DUPLICATE_REQUESTS.of(run.workflow().name()).once()));
+    }
+
+    /** It runs on the thread that carries the run, which must go on whatever happens here. */
+    private void committed(Append append) {
+        try {
+            Measurements.of(append, setup.settings(), meters::record);
+        } catch (RuntimeException e) {
+            if (!warned.getAndSet(true)) {
+                log.warn("a commit could not be measured, so the metrics are too low; runs are not affected", e);
+            }
+        }
+    }
+
+    private void changed(BreakerChange change) {
+        meters.record(
+                change instanceof BreakerChange.Closed closed
+                        ? Metric.BREAKER_OPEN_SECONDS.of(change.destination()).took(closed.openFor())
+                        : Metric.BREAKER_OPENINGS.of(change.destination()).once());
+    }
+}

@@ -1,0 +1,67 @@
+package dev.waybill.metrics;
+
+import dev.waybill.home.Client;
+import dev.waybill.ledger.Census;
+import dev.waybill.runs.Destinations;
+import dev.waybill.runs.Refusal;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+
+/** Answers Prometheus. The gauges exist and are read only when somebody asks. */
+@Component
+public class Scrapes {
+    /** Prometheus sees no increase in a series that it first meets at 1, and these may count one thing in a year. */
+    private static final List<Metric> FROM_ZERO = Stream.of(Metric.values())
+            .filter(metric -> metric.labels().equals(List.of("destination")))
+            .toList();
+
+    private final Meters meters;
+    private final Census census;
+    private final Destinations destinations;
+    private final InstantSource clock;
+    private @Nullable Gauges gauges;
+
+    Scrapes(Meters meters, Census census, Destinations destinations, InstantSource clock) {
+        this.meters = meters;
+        this.census = census;
+        this.destinations = destinations;
+        this.clock = clock;
+    }
+
+    /** In Prometheus's text format. While the ledger is unreachable, it has the counters without the gauges. */
+    public synchronized String scrape(Client client) {
+        if (client.role() == Client.Role.AGENT) {
+            throw Refusal.Kind.FORBIDDEN.because("metrics are for reviewers and admins");
+        }
+        if (gauges == null) {
+            gauges = new Gauges(meters.registry());
+            watchTheProcess(meters.registry());
+        }
+        try {
+            Present present = Present.of(census, destinations.list(client), clock.instant());
+            gauges.show(present);
+            for (Destinations.Status destination : present.destinations()) {
+                FROM_ZERO.forEach(
+                        metric -> meters.record(metric.of(destination.name()).plus(0)));
+            }
+        } catch (DataAccessException unreachable) {
+            gauges.showNothing();
+        }
+        return meters.registry().scrape();
+    }
+
+    /** These only read what the JVM keeps anyway. */
+    private static void watchTheProcess(MeterRegistry registry) {
+        Stream.of(new JvmMemoryMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+    }
+}
