@@ -22,6 +22,7 @@
     <a class="brand" href="/"><img src="/assets/logo.svg" alt="" width="26" height="26">Waybill</a>
     <nav aria-label="Sections">
       @template.tab(href = "/", name = "Inbox", section = section)
+      @template.tab(href = "/overview", name = "Overview", section = section)
       @template.tab(href = "/runs", name = "Runs", section = section)
       @template.tab(href = "/workflows", name = "Workflows", section = section)
       @template.tab(href = "/destinations", name = "Destinations", section = section)

@@ -2,24 +2,27 @@ package dev.waybill.metrics;
 
 import dev.waybill.home.Settings;
 import dev.waybill.json.Worded;
+import dev.waybill.recovery.Case;
 import dev.waybill.recovery.CaseKind;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
 import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Policy;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Counts what becomes of the runs that were drawn between a policy and its canary. A step that names the canary itself
  * is in no draw, and would only blur the comparison.
  */
-record CanaryMeasures(Settings settings, Consumer<Measurement> sink) {
+record CanaryMeasures(Settings settings, BiFunction<String, Policy, Version> inForce, Consumer<Measurement> sink) {
     /** Each happens to a run at most once, unless it is reopened after its end. */
     enum Event implements Worded {
         STARTED,
@@ -28,8 +31,7 @@ record CanaryMeasures(Settings settings, Consumer<Measurement> sink) {
         DUPLICATED
     }
 
-    /** @param policy the version of the parent or of the canary that a run drew */
-    private record Draw(String parent, String canary, Version policy) {}
+    private record Draw(String parent, String canary, String arm) {}
 
     /** A workflow asks for these whatever its policy does. */
     private static final Set<CaseKind> BY_DESIGN = Set.of(CaseKind.APPROVAL, CaseKind.VALIDATION);
@@ -43,11 +45,8 @@ record CanaryMeasures(Settings settings, Consumer<Measurement> sink) {
             drawsOf(run).forEach(draw -> count(draw, Event.STARTED));
         } else if (change.entry() instanceof Entry.Ended ended) {
             drawsOf(run).forEach(draw -> ended(draw, run, ended));
-        } else if (change.entry() instanceof Entry.CaseOpened opened) {
-            drawOf(run, opened.key()).ifPresent(draw -> {
-                countFirstCase(run, draw, opened, Event.REVIEWED, kind -> !BY_DESIGN.contains(kind));
-                countFirstCase(run, draw, opened, Event.DUPLICATED, kind -> kind == CaseKind.DUPLICATE);
-            });
+        } else if (change.entry() instanceof Entry.CaseOpened opened && !BY_DESIGN.contains(opened.kind())) {
+            drawOf(run, opened.key()).ifPresent(draw -> reviewed(draw, change.before(), opened.kind()));
         }
     }
 
@@ -55,24 +54,27 @@ record CanaryMeasures(Settings settings, Consumer<Measurement> sink) {
         count(draw, Event.ENDED);
         if (ended.state() == RunState.COMPLETED) {
             sink.accept(Metric.CANARY_DURATION
-                    .of(draw.parent(), draw.canary(), draw.policy().toString())
+                    .of(draw.parent(), draw.canary(), draw.arm())
                     .took(Duration.between(run.accepted().at(), ended.at())));
         }
     }
 
-    private void countFirstCase(Run run, Draw draw, Entry.CaseOpened opened, Event event, Predicate<CaseKind> kinds) {
-        long cases = run.cases().stream()
-                .filter(found ->
-                        kinds.test(found.kind()) && drawOf(run, found.key()).equals(Optional.of(draw)))
-                .count();
-        if (kinds.test(opened.kind()) && cases == 1) {
-            count(draw, event);
+    private void reviewed(Draw draw, Run before, CaseKind kind) {
+        List<CaseKind> earlier = before.cases().stream()
+                .filter(found -> drawOf(before, found.key()).equals(Optional.of(draw)))
+                .map(Case::kind)
+                .toList();
+        if (BY_DESIGN.containsAll(earlier)) {
+            count(draw, Event.REVIEWED);
+        }
+        if (kind == CaseKind.DUPLICATE && !earlier.contains(kind)) {
+            count(draw, Event.DUPLICATED);
         }
     }
 
     private void count(Draw draw, Event event) {
         sink.accept(Metric.CANARY_RUNS
-                .of(draw.parent(), draw.canary(), draw.policy().toString(), event.word())
+                .of(draw.parent(), draw.canary(), draw.arm(), event.word())
                 .once());
     }
 
@@ -83,11 +85,9 @@ record CanaryMeasures(Settings settings, Consumer<Measurement> sink) {
     }
 
     private Optional<Draw> drawOf(Run run, OperationKey key) {
-        String parent = settings.policyName(key.actionIn(run.workflow()));
-        Settings.Canary canary = settings.canaries().get(parent);
-        Version policy = run.policyOf(key);
-        return canary != null && (policy.name().equals(parent) || policy.name().equals(canary.policy()))
-                ? Optional.of(new Draw(parent, canary.policy(), policy))
-                : Optional.empty();
+        return Pairing.of(settings.policyName(key.actionIn(run.workflow())), settings, inForce)
+                .flatMap(pairing -> pairing.armOf(run.policyOf(key))
+                        .map(arm -> new Draw(
+                                pairing.parent().toString(), pairing.canary().toString(), arm.word())));
     }
 }

@@ -2,7 +2,6 @@ package dev.waybill.metrics;
 
 import dev.waybill.engine.Loop;
 import dev.waybill.ledger.Rollups;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Adds what this node has measured to the ledger's rollups, off the path of any run. An idle node writes nothing. */
 @Component
-class Flusher implements AutoCloseable {
+final class Flusher implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Flusher.class);
 
     /** A kill loses at most this much of the overview. */
@@ -39,10 +38,6 @@ class Flusher implements AutoCloseable {
         this.meters = meters;
         this.rollups = rollups;
         this.clock = clock;
-    }
-
-    @PostConstruct
-    void start() {
         saving.start();
     }
 

@@ -36,7 +36,11 @@ public record Histogram(SortedMap<Integer, Long> counts) {
         return Math.min(found < 0 ? -found - 1 : found, MILLIS.length - 1);
     }
 
-    static Duration boundOf(int bucket) {
+    static Duration roundUp(Duration time) {
+        return boundOf(bucketOf((double) time.toMillis() / 1000));
+    }
+
+    private static Duration boundOf(int bucket) {
         return Duration.ofMillis((long) Math.ceil(MILLIS[bucket]));
     }
 

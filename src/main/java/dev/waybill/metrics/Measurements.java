@@ -4,19 +4,24 @@ import dev.waybill.home.Settings;
 import dev.waybill.ledger.Append;
 import dev.waybill.recovery.Attempt;
 import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Version;
 import dev.waybill.workflow.Call;
+import dev.waybill.workflow.Policy;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** What an append adds to the metrics. It is a pure function of what was committed, so a replay counts nothing again. */
 final class Measurements {
     private Measurements() {}
 
-    static void of(Append append, Settings settings, Consumer<Measurement> sink) {
+    /** @param inForce the present version of a policy */
+    static void of(
+            Append append, Settings settings, BiFunction<String, Policy, Version> inForce, Consumer<Measurement> sink) {
         var attempts = new AttemptMeasures(settings, sink);
         var recoveries = new RecoveryMeasures(sink);
         var runs = new RunMeasures(sink);
-        var canaries = new CanaryMeasures(settings, sink);
+        var canaries = new CanaryMeasures(settings, inForce, sink);
         for (Change change : Change.in(append)) {
             attempts.measure(change);
             recoveries.measure(change);

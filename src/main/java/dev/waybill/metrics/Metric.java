@@ -35,9 +35,8 @@ public enum Metric {
     RUN_DURATION("The time from acceptance to completion", Histogram.RUNS, "workflow"),
     CASES_OPENED("Cases that were opened", "team", "kind"),
 
-    CANARY_RUNS("What became of the runs that a canary or its parent took", "parent", "canary", "policy", "event"),
-    CANARY_DURATION(
-            "The time from acceptance to completion of those runs", Histogram.RUNS, "parent", "canary", "policy");
+    CANARY_RUNS("What became of the runs that a canary or its parent took", "parent", "canary", "arm", "event"),
+    CANARY_DURATION("The time from acceptance to completion of those runs", Histogram.RUNS, "parent", "canary", "arm");
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
     private final List<String> labels;

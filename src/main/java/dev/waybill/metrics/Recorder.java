@@ -4,6 +4,7 @@ import dev.waybill.destination.BreakerChange;
 import dev.waybill.destination.Gates;
 import dev.waybill.home.LiveSetup;
 import dev.waybill.ledger.Append;
+import dev.waybill.ledger.Definitions;
 import dev.waybill.ledger.Ledger;
 import dev.waybill.runs.Intake;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,11 +18,13 @@ class Recorder {
     private static final Logger log = LoggerFactory.getLogger(Recorder.class);
 
     private final LiveSetup setup;
+    private final Definitions definitions;
     private final Meters meters;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    Recorder(LiveSetup setup, Meters meters, Ledger ledger, Gates gates, Intake intake) {
+    Recorder(LiveSetup setup, Definitions definitions, Meters meters, Ledger ledger, Gates gates, Intake intake) {
         this.setup = setup;
+        this.definitions = definitions;
         this.meters = meters;
         ledger.listen((append, news) -> committed(append));
         gates.listen(this::changed);
@@ -32,7 +35,7 @@ class Recorder {
     /** It runs on the thread that carries the run, which must go on whatever happens here. */
     private void committed(Append append) {
         try {
-            Measurements.of(append, setup.settings(), meters::record);
+            Measurements.of(append, setup.settings(), definitions::versionOf, meters::record);
         } catch (RuntimeException e) {
             if (!warned.getAndSet(true)) {
                 log.warn("a commit could not be measured, so the metrics are too low; runs are not affected", e);

@@ -1,0 +1,65 @@
+package dev.waybill.console;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Figures as a glance takes them in. */
+final class Numbers {
+    static final String NONE = "–";
+
+    private static final MathContext THREE_DIGITS = new MathContext(3);
+
+    private Numbers() {}
+
+    static String whole(long number) {
+        return String.format(Locale.ENGLISH, "%,d", number);
+    }
+
+    static String ratio(double amount, long count) {
+        return count == 0 ? NONE : rounded(amount / (double) count);
+    }
+
+    static String share(long part, long whole) {
+        return whole == 0 ? NONE : percent((double) part / (double) whole);
+    }
+
+    /** Rounding never turns a few into none, nor nearly all into all. */
+    static String percent(double share) {
+        if (share > 0 && share < 0.001) {
+            return "<0.1%";
+        }
+        if (share > 0.999 && share < 1) {
+            return ">99.9%";
+        }
+        return format("0.#%", share);
+    }
+
+    static String time(Duration time) {
+        long millis = time.toMillis();
+        if (millis < 1000) {
+            return millis + " ms";
+        }
+        if (time.toMinutes() < 2) {
+            return format("0.#", (double) millis / 1000) + " s";
+        }
+        return time.toHours() < 2
+                ? time.toMinutes() + " min"
+                : format("#,##0.#", (double) time.toMinutes() / 60) + " h";
+    }
+
+    static String millis(double millis) {
+        return time(Duration.ofMillis(Math.round(millis)));
+    }
+
+    private static String rounded(double number) {
+        return format("#,##0.########", new BigDecimal(number, THREE_DIGITS).doubleValue());
+    }
+
+    private static String format(String pattern, double number) {
+        return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ENGLISH)).format(number);
+    }
+}

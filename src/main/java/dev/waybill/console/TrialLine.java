@@ -1,0 +1,53 @@
+package dev.waybill.console;
+
+import dev.waybill.metrics.Estimate;
+import dev.waybill.metrics.Trial;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One measure of a canary beside its parent, in words. */
+record TrialLine(String name, Value parent, Value canary, Trial.Verdict verdict) {
+    /** @param range where the truth may be */
+    record Value(String figure, String range) {}
+
+    static List<TrialLine> of(Trial trial) {
+        return Stream.of(Trial.Measure.values())
+                .map(measure -> new TrialLine(
+                        nameOf(measure),
+                        valueOf(measure, trial.parent()),
+                        valueOf(measure, trial.canary()),
+                        trial.verdict(measure)))
+                .toList();
+    }
+
+    private static String nameOf(Trial.Measure measure) {
+        return switch (measure) {
+            case MEDIAN_COMPLETION -> "Half complete within";
+            case SLOW_COMPLETION -> "95% complete within";
+            case REVIEWS -> "Runs that needed a person";
+            case DUPLICATES -> "Runs with a duplicate incident";
+        };
+    }
+
+    private static Value valueOf(Trial.Measure measure, Trial.Side side) {
+        return measure.of(side)
+                .map(estimate -> switch (measure) {
+                    case MEDIAN_COMPLETION, SLOW_COMPLETION -> time(estimate);
+                    case REVIEWS -> share(side.reviewed(), estimate);
+                    case DUPLICATES -> share(side.duplicated(), estimate);
+                })
+                .orElse(new Value(Numbers.NONE, ""));
+    }
+
+    private static Value time(Estimate time) {
+        String low = Numbers.millis(time.low());
+        String range = Double.isInfinite(time.high()) ? low + " or more" : low + " to " + Numbers.millis(time.high());
+        return new Value(Numbers.millis(time.value()), time.low() == time.high() ? "" : range);
+    }
+
+    private static Value share(long runs, Estimate share) {
+        return new Value(
+                "%s (%s)".formatted(Numbers.percent(share.value()), Numbers.whole(runs)),
+                Numbers.percent(share.low()) + " to " + Numbers.percent(share.high()));
+    }
+}

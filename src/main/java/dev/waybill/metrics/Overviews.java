@@ -1,0 +1,57 @@
+package dev.waybill.metrics;
+
+import dev.waybill.home.Client;
+import dev.waybill.home.LiveSetup;
+import dev.waybill.home.Settings;
+import dev.waybill.ledger.Census;
+import dev.waybill.ledger.Definitions;
+import dev.waybill.ledger.Rollups;
+import dev.waybill.runs.Destinations;
+import java.time.InstantSource;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Reads the {@link Overview} from the ledger, so that every node gives the same one. */
+@Component
+public class Overviews {
+    private final Flusher flusher;
+    private final Rollups rollups;
+    private final Census census;
+    private final Destinations destinations;
+    private final Definitions definitions;
+    private final LiveSetup setup;
+    private final InstantSource clock;
+
+    Overviews(
+            Flusher flusher,
+            Rollups rollups,
+            Census census,
+            Destinations destinations,
+            Definitions definitions,
+            LiveSetup setup,
+            InstantSource clock) {
+        this.flusher = flusher;
+        this.rollups = rollups;
+        this.census = census;
+        this.destinations = destinations;
+        this.definitions = definitions;
+        this.setup = setup;
+        this.clock = clock;
+    }
+
+    /** This node's figures are up to the moment, and those of others a few seconds old. */
+    public Overview of(Period period, Client client) {
+        Present present = Present.of(census, destinations.list(client), clock.instant());
+        flusher.flush();
+        var figures = new Figures(rollups.read(
+                period.slots(present.at()),
+                Overview.PLOTTED.stream().map(Metric::name).toList()));
+        Settings settings = setup.settings();
+        List<Trial> trials = settings.canaries().keySet().stream()
+                .sorted()
+                .flatMap(parent -> Pairing.of(parent, settings, definitions::versionOf).stream())
+                .map(pairing -> Trial.of(pairing, figures))
+                .toList();
+        return new Overview(period, present, figures, trials);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.waybill.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.home.Settings;
+import dev.waybill.json.Worded;
+import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Policy;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A policy and its canary, in the versions in force. A change to either begins a new comparison, so both cover the same time. */
+public record Pairing(Version parent, Version canary, double share) {
+    enum Arm implements Worded {
+        PARENT,
+        CANARY
+    }
+
+    /** Nothing if that policy has no canary. */
+    static Optional<Pairing> of(String parent, Settings settings, BiFunction<String, Policy, Version> inForce) {
+        Function<String, Version> version =
+                name -> inForce.apply(name, requireNonNull(settings.policies().get(name)));
+        return Optional.ofNullable(settings.canaries().get(parent))
+                .map(canary -> new Pairing(version.apply(parent), version.apply(canary.policy()), canary.share()));
+    }
+
+    /** Nothing for a version that is no longer in force. */
+    Optional<Arm> armOf(Version drawn) {
+        if (drawn.equals(parent)) {
+            return Optional.of(Arm.PARENT);
+        }
+        return drawn.equals(canary) ? Optional.of(Arm.CANARY) : Optional.empty();
+    }
+}

@@ -1,0 +1,32 @@
+@import dev.waybill.metrics.Pairing
+@import dev.waybill.metrics.Trial
+@import java.util.List
+@param Trial trial
+!{Pairing pairing = trial.pairing();}
+<h2>The canary ${pairing.canary().name()} takes ${Numbers.percent(pairing.share())} of the runs of ${pairing.parent().name()}</h2>
+<div class="card table" id="canary-of-${pairing.parent().name()}" role="region" aria-label="The canary of ${pairing.parent().name()}" tabindex="0">
+  <table>
+    <thead>
+      <tr><td></td><th>Parent, ${pairing.parent().toString()}</th><th>Canary, ${pairing.canary().toString()}</th><th>Verdict on the canary</th></tr>
+    </thead>
+    <tbody>
+      <tr>
+        <th scope="row">Runs started</th>
+        @for(Trial.Side side : List.of(trial.parent(), trial.canary()))
+          <td>${Numbers.whole(side.started())} <span class="hint">${Numbers.whole(side.completion().count())} completed, ${Numbers.whole(side.open())} not ended</span></td>
+        @endfor
+        <td></td>
+      </tr>
+      @for(TrialLine line : TrialLine.of(trial))
+        <tr>
+          <th scope="row">${line.name()}</th>
+          @for(TrialLine.Value value : List.of(line.parent(), line.canary()))
+            <td>${value.figure()} <span class="hint">${value.range()}</span></td>
+          @endfor
+          <td>@template.badge(line.verdict().word())</td>
+        </tr>
+      @endfor
+    </tbody>
+  </table>
+</div>
+<p class="hint">Ranges hold the true value with 95% confidence. A verdict takes ${Trial.ENOUGH_RUNS} runs on each side, and ranges that do not meet. Times are of completed runs alone, so they flatter a side with many that have not ended.</p>
