@@ -28,6 +28,7 @@ class LayoutTest {
             "metrics",
             "embedded",
             "sandbox",
+            "tracing",
             "messaging",
             "api",
             "mcp",

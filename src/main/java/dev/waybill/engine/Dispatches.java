@@ -47,6 +47,7 @@ final class Dispatches {
         boolean repeatable = reads
                 || (operation.risk() == Risk.WRITE
                         && (operation.frozen().keyed() || operation.action().harmless()));
+        Trace trace = Trace.of(turn.run().accepted());
         return new Dispatch(
                 request,
                 call.destination(),
@@ -55,7 +56,7 @@ final class Dispatches {
                 repeatable,
                 timeout,
                 call.began().plus(timeout),
-                Trace.of(turn.run().accepted()));
+                intent == null ? trace.look(operation.id(), call.began()) : trace.call(intent));
     }
 
     private static Request requestFor(Turn turn) throws EvaluationException {

@@ -43,7 +43,7 @@ public record Attempt(
         return new Attempt(kind, operation, sent, sent.at(), sent.at().plus(sent.timeout()), null, false, sent.spend());
     }
 
-    static Attempt of(Entry.Looked looked) {
+    public static Attempt of(Entry.Looked looked) {
         return new Attempt(
                 looked.kind(), looked.id(), null, looked.began(), looked.at(), looked.answer(), false, Spend.NOTHING);
     }

@@ -29,7 +29,7 @@ public sealed interface Entry {
      *
      * @param seed derived from the ledger's identity and the run's id; all other ids of the run derive from it
      * @param policies the version that each operation keeps
-     * @param traceparent the submitter's, if it sent one
+     * @param traceparent the submitter's, or else that of the run's own span if traces were being exported
      * @param taskBudget what it shares with the other runs of its task, if its client has a budget
      */
     record Accepted(

@@ -9,6 +9,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.destination.Trace;
 import dev.waybill.engine.Dispatcher;
 import dev.waybill.expression.EvaluationException;
 import dev.waybill.expression.Scope;
@@ -65,6 +66,7 @@ public class Intake {
     private final Ledger ledger;
     private final Originals originals;
     private final CancelledTasks cancelledTasks;
+    private final Trace.Sampling sampling;
     private final InstantSource clock;
     private final List<Consumer<Run>> repeatListeners = new CopyOnWriteArrayList<>();
 
@@ -75,6 +77,7 @@ public class Intake {
             Ledger ledger,
             Originals originals,
             CancelledTasks cancelledTasks,
+            Trace.Sampling sampling,
             InstantSource clock) {
         this.setup = setup;
         this.definitions = definitions;
@@ -82,6 +85,7 @@ public class Intake {
         this.ledger = ledger;
         this.originals = originals;
         this.cancelledTasks = cancelledTasks;
+        this.sampling = sampling;
         this.clock = clock;
     }
 
@@ -205,7 +209,7 @@ public class Intake {
                 requireNonNullElse(request.priority(), workflow.priority()),
                 request.input(),
                 key,
-                request.traceparent(),
+                sampling.traceparent(request.traceparent(), seed),
                 client.budget().equals(Budget.NONE) ? null : client.budget());
     }
 

@@ -27,6 +27,7 @@ import org.springframework.context.annotation.ComponentScan;
     "dev.waybill.api",
     "dev.waybill.mcp",
     "dev.waybill.messaging",
+    "dev.waybill.tracing",
     "dev.waybill.console"
 })
 class Application {

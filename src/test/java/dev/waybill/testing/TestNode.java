@@ -6,15 +6,22 @@ import dev.waybill.home.Home;
 import dev.waybill.home.InvalidHomeException;
 import dev.waybill.server.Server;
 import java.util.List;
+import java.util.Map;
 
 /** The one running Waybill that integration tests share, with its real database and broker, and a clock that they move. */
 public final class TestNode {
     private static TestNode shared;
 
     private final TestHome home = new TestHome();
+    private final Collector collector = new Collector();
     private final Server server;
 
     private TestNode() throws InvalidHomeException {
+        home.configure(Map.of(
+                "management.opentelemetry.tracing.export.otlp.endpoint",
+                collector.url() + "/v1/traces",
+                "management.opentelemetry.tracing.export.schedule-delay",
+                "200ms"));
         server = Server.start(Home.at(home.root()), List.of(), TestClock.InPlaceOfTheLedgers.class);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
@@ -39,6 +46,10 @@ public final class TestNode {
 
     public Api as(String client) {
         return home.as(client);
+    }
+
+    public Collector collector() {
+        return collector;
     }
 
     public TestClock clock() {
