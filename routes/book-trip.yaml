@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # All or nothing: when a step is rejected, the earlier ones are undone, last first.
 # The sandbox declines the card "card-declined".
 workflow: book-trip

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # A conditional step, and a destination that gives no way to know what it did.
 workflow: enquiry-to-ticket
 description: Open a support ticket for a customer's enquiry, and text whoever is on call if it is urgent.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # Paid reads under a cost cap. Repeats count too, since a call that timed out may still be billed.
 workflow: enrich-lead
 description: Look up a company and its people at a paid data provider, and save the lead. Spends at most 2.00.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # Four writes to four systems, each kept from happening twice by what its system offers.
 workflow: onboard-customer
 description: Add a new customer to the CRM, open their account, welcome them and record it.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # Money leaves, so a large amount needs a person, and nothing is sent again without a look first.
 workflow: refund
 description: Refund an order and tell the customer. Finance approves amounts over 500.

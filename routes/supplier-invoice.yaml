@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # What a model reads from a document is checked before it reaches the books.
 # The sandbox reads text such as "Net 100.00, tax 20.00, total 120.00".
 workflow: supplier-invoice

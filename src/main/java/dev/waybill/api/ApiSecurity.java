@@ -31,7 +31,7 @@ class ApiSecurity {
     @Bean
     @Order(1)
     SecurityFilterChain api(HttpSecurity http, LiveSetup setup) {
-        return http.securityMatcher("/v1/**", "/mcp", "/actuator/**")
+        return http.securityMatcher("/v1/**", "/v3/api-docs/**", "/mcp", "/actuator/**")
                 // There are no cookies here, so there is nothing to forge and no session to keep.
                 .csrf(AbstractHttpConfigurer::disable)
                 .sessionManagement(AbstractHttpConfigurer::disable)

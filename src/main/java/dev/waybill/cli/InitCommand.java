@@ -2,6 +2,7 @@ package dev.waybill.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.workflow.WorkflowSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,8 +26,9 @@ import picocli.CommandLine.Spec;
         footer = {"", "Example:", "  waybill init shop"})
 final class InitCommand implements Callable<Integer> {
     static final String REQUESTS = "orders.jsonl";
+    private static final String SCHEMA = "config/workflow.schema.json";
     private static final List<String> FILES =
-            List.of("routes/place-order.yaml", "config/application.properties", "config/shop.sql", REQUESTS);
+            List.of("routes/place-order.yaml", "config/application.properties", "config/shop.sql", SCHEMA, REQUESTS);
 
     @Parameters(paramLabel = "DIR", description = "The folder to write it in, which is created if need be.")
     private Path root = Path.of("");
@@ -56,13 +58,19 @@ final class InitCommand implements Callable<Integer> {
         for (String name : FILES) {
             Path file = root.resolve(name).toAbsolutePath();
             Files.createDirectories(requireNonNull(file.getParent()));
-            try (InputStream content = requireNonNull(InitCommand.class.getResourceAsStream("init/" + name))) {
+            try (InputStream content = contentOf(name)) {
                 Files.copy(content, file);
             }
         }
         if (!exists(".gitignore")) {
             Files.writeString(root.resolve(".gitignore"), "# The ledger, the broker and the admin's token.\n/data/\n");
         }
+    }
+
+    private static InputStream contentOf(String name) {
+        return name.equals(SCHEMA)
+                ? WorkflowSchema.open()
+                : requireNonNull(InitCommand.class.getResourceAsStream("init/" + name));
     }
 
     private void advise(Screen screen, Shell shell) {

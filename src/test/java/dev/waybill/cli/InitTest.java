@@ -6,6 +6,7 @@ import dev.waybill.cli.Terminal.Result;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.TestHome;
 import dev.waybill.testing.TestNode;
+import dev.waybill.workflow.WorkflowSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,8 @@ class InitTest {
 
         assertThat(result.out()).contains("./waybill serve --home '" + home + "'");
         assertThat(Terminal.BARE.succeed("check", "--home", home).out()).contains("place-order");
+        assertThat(Path.of(home, "routes/place-order.yaml")).content().startsWith("# yaml-language-server: $schema=../config/workflow.schema.json");
+        assertThat(Path.of(home, "config/workflow.schema.json")).hasContent(WorkflowSchema.text());
         assertThat(Terminal.BARE
                         .run("check", "--home", home, "--waybill.lease=soon")
                         .err())
@@ -64,7 +67,8 @@ class InitTest {
 
         List<JsonNode> results = admin.run(submit).json();
 
-        assertThat(results.get(0).at("/run/output")).hasToString("{\"order\":1001}");
+        // The two orders race for the first number.
+        assertThat(results.get(0).at("/run/output/order").asInt()).isIn(1001, 1002);
         String found = new RunView(results.get(1).path("run"))
                 .openCase("rejected")
                 .path("id")

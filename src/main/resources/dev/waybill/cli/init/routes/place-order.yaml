@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../config/workflow.schema.json
 # Records an order, and then takes its items from the stock.
 # After a change, "waybill check" finds mistakes and "waybill reload" puts it into force.
 workflow: place-order
