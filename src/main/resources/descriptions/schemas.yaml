@@ -69,9 +69,9 @@ components:
 
     Step:
       type: object
-      required: [id, state, operationId, reference, result, policy, attempts, events]
+      required: [id, state, operationId, reference, result, policy, until, attempts, events]
       properties:
-        id: {type: string}
+        id: {description: 'As in the file. The items of a list stand in its place, as in `line[2]`.', type: string}
         state:
           description: A step that is `unknown` may have happened. Do not repeat it.
           type: string
@@ -79,7 +79,8 @@ components:
         operationId: {description: What every attempt of its call shares., type: [string, 'null'], format: uuid}
         reference: {description: The destination's id for what was written., type: [string, 'null']}
         result: {description: Null until it is confirmed.}
-        policy: {description: The policy and its version., type: string, examples: [default@1]}
+        policy: {description: The policy and its version; null unless it is a call., type: [string, 'null'], examples: [default@1]}
+        until: {description: When a wait that has begun ends., type: [string, 'null'], format: date-time}
         attempts: {description: Those of its call and then of its undo., type: array, items: {$ref: '#/components/schemas/Attempt'}}
         events: {description: The webhooks that were about either., type: array, items: {$ref: '#/components/schemas/Attempt'}}
 
@@ -414,9 +415,10 @@ components:
           type: array
           items:
             type: object
-            required: [id, kind, owner, dueAt]
+            required: [id, kind, owner, dueAt, reason]
             properties:
               id: {type: string, format: uuid}
               kind: {$ref: '#/components/schemas/CaseKind'}
               owner: {type: string}
               dueAt: {type: string, format: date-time}
+              reason: {type: string}

@@ -4,6 +4,7 @@ import static dev.waybill.sandbox.Behaviour.hang;
 import static dev.waybill.sandbox.Behaviour.loseReply;
 import static dev.waybill.sandbox.Behaviour.status;
 import static dev.waybill.testing.Steps.lookup;
+import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -113,7 +114,11 @@ class OpenApiTest {
 
     @Test
     void runsAndCasesAreAsDescribedInEveryState() {
-        s.steps(undoable("a", lookup("a", null), "reference: '${result.id}'"), undoable("b"), write("c", "when: 'false'"));
+        s.steps(
+                undoable("a", lookup("a", null), "reference: '${result.id}'"),
+                undoable("b"),
+                write("c", "when: 'false'"),
+                step("d", "parallel: [{id: e, wait: 1ms}, {id: f, to: plain, http: GET /f, each: [1]}]"));
         s.world.script("POST a", loseReply());
         s.world.script("POST b", loseReply());
 

@@ -46,6 +46,8 @@ class WorkflowSchemaTest {
                 callback: {}
                 lookup: {http: POST /search, matches: "${response.body}"}
                 undo: {http: POST /undo, done: true}
+              - {id: b, wait: 1s}
+              - {id: c, parallel: [{id: d, wait: 1s}]}
             """);
 
     @Test
@@ -145,6 +147,8 @@ class WorkflowSchemaTest {
             case WORKFLOW -> "";
             case BUDGET -> "/budget";
             case STEP -> "/steps/0";
+            case WAIT -> "/steps/1";
+            case PARALLEL -> "/steps/2";
             default -> "/steps/0/" + level.name().toLowerCase(Locale.ROOT);
         };
     }
