@@ -187,7 +187,7 @@ final class Attempts {
                 liveTerms.of(turn.run(), turn.operation(), settings.get().destinations(), now),
                 now));
         if (call.intent() != null && answer.outcome() != Outcome.CONFIRMED) {
-            turn.journey().remark(Remarks.onAnswer(turn.operation(), answer, turn.next(), now));
+            turn.journey().remark(turn.key(), Remarks.onAnswer(turn.operation(), answer, turn.next(), now));
         }
     }
 

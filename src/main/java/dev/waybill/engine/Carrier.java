@@ -10,13 +10,10 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Sees one run through until it is at rest in the ledger or another node has it, whatever interrupts it on the way. */
 final class Carrier {
-    private static final Logger log = LoggerFactory.getLogger(Carrier.class);
     private static final Duration WHILE_UNREACHABLE = Duration.ofMillis(500);
 
     private final Engine engine;
@@ -57,10 +54,7 @@ final class Carrier {
                 next = rejoin(id, journey.uncommittedObservations(), pool);
             } catch (RuntimeException defect) {
                 journey.fail(defect);
-                log.error(
-                        "run {} met a defect in Waybill; it stays in the ledger, and is taken up again shortly",
-                        id,
-                        defect);
+                RunLog.defect(journey.run(), defect);
                 tell(id, journey.uncommittedObservations());
                 return;
             }
@@ -93,6 +87,7 @@ final class Carrier {
             if (operation.inFlight()) {
                 journey.record(new Entry.TakenOver(clock.instant(), operation.key()));
                 journey.remark(
+                        operation.key(),
                         operation.key().describe() + " was in flight when its node stopped, so its outcome is unknown");
             }
         }

@@ -8,6 +8,7 @@ import dev.waybill.ledger.Stored;
 import dev.waybill.recovery.Case;
 import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,8 +22,6 @@ import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One pass of one run through its routes. Entries are staged as they happen and committed only when something depends on
@@ -30,7 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 final class Journey {
     private static final String PROPERTY = "WaybillJourney";
-    private static final Logger log = LoggerFactory.getLogger("dev.waybill.runs");
 
     /** Someone else has appended to the run, so what this journey decided no longer counts. */
     static final class Overtaken extends RuntimeException {
@@ -44,7 +42,7 @@ final class Journey {
     private final Journal journal;
     private final Crew crew;
     private final List<Entry> staged = new ArrayList<>();
-    private final List<String> remarks = new ArrayList<>();
+    private final List<RunLog.Remark> remarks = new ArrayList<>();
     private final CompletableFuture<Optional<Run>> firstCommit = new CompletableFuture<>();
     private Stored stored;
     private volatile Run run;
@@ -121,8 +119,8 @@ final class Journey {
     }
 
     /** Logs the sentence once what it speaks of is committed. It must hold no payload. */
-    synchronized void remark(String sentence) {
-        remarks.add(sentence);
+    synchronized void remark(@Nullable OperationKey about, String sentence) {
+        remarks.add(new RunLog.Remark(about, sentence));
     }
 
     /** Makes what is staged durable. */
@@ -203,8 +201,7 @@ final class Journey {
         stored = new Stored(run, stored.next() + 1, stored.node());
         staged.clear();
         firstCommit.complete(Optional.of(run));
-        remarks.forEach(
-                sentence -> log.info("run {} [{}]: {}", run.id(), run.accepted().correlationId(), sentence));
+        remarks.forEach(remark -> RunLog.remark(run, remark));
         remarks.clear();
     }
 }

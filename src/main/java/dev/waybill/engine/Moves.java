@@ -47,6 +47,7 @@ final class Moves {
                                 ? new Entry.CaseOverdue(now, open.id(), open.owner(), open.dueAt())
                                 : new Entry.CaseOverdue(now, open.id(), heir, dueAt(heir, now)));
                 journey.remark(
+                        open.key(),
                         "case " + open.id() + " is overdue; " + requireNonNullElse(heir, open.owner()) + " has it");
             }
         }
@@ -105,7 +106,7 @@ final class Moves {
         Entry.Ended ended = Course.end(journey.run(), clock.instant());
         journey.record(ended);
         if (ended.state() != RunState.COMPLETED) {
-            journey.remark("ended as " + ended.state().word());
+            journey.remark(null, "ended as " + ended.state().word());
         }
     }
 
@@ -122,7 +123,7 @@ final class Moves {
         String owner = journey.run().operation(key).action().owner();
         journey.record(run -> {
             UUID id = Ids.derive(run.accepted().seed(), "case " + run.cases().size());
-            journey.remark(reason + "; " + owner + " has the " + kind.word() + " case " + id);
+            journey.remark(key, reason + "; " + owner + " has the " + kind.word() + " case " + id);
             return List.of(new Entry.CaseOpened(now, id, key, kind, owner, dueAt(owner, now), reason));
         });
     }

@@ -26,6 +26,7 @@ final class Fold {
     private PSet<OperationKey> rejected;
     private Spend spent;
     private Budget budget;
+    private @Nullable Instant reopenedAt;
     private Entry.@Nullable Cancelled cancelled;
     private Entry.@Nullable Stopped stopped;
     private Entry.@Nullable Ended ended;
@@ -40,6 +41,7 @@ final class Fold {
         cases = new ArrayList<>(start.cases());
         replies = new ArrayList<>(start.replies());
         budget = start.budget();
+        reopenedAt = start.reopenedAt();
         cancelled = start.cancelled();
         stopped = start.stopped();
         ended = start.ended();
@@ -57,6 +59,7 @@ final class Fold {
                 Collections.unmodifiableList(cases),
                 Collections.unmodifiableList(replies),
                 budget,
+                reopenedAt,
                 cancelled,
                 stopped,
                 ended);
@@ -87,7 +90,7 @@ final class Fold {
             apply(resolved);
         } else if (entry instanceof Entry.Cancelled cancel) {
             cancelled = cancel;
-            ended = null;
+            reopen(cancel.at());
         } else if (entry instanceof Entry.Stopped stop) {
             stopped = stop;
         } else if (entry instanceof Entry.Ended end) {
@@ -117,7 +120,7 @@ final class Fold {
 
         boolean contradicted = before.contradiction() == null && after.contradiction() != null;
         if (contradicted) {
-            ended = null;
+            reopen(entry.at());
         }
         if (entry instanceof Entry.Vouched) {
             skipped = skipped.minus(key);
@@ -125,6 +128,11 @@ final class Fold {
         if (entry instanceof Entry.Observation && (contradicted || learnt(before, after))) {
             cases.replaceAll(found -> found.open() && found.key().equals(key) ? found.overtake() : found);
         }
+    }
+
+    private void reopen(Instant at) {
+        reopenedAt = ended == null ? reopenedAt : at;
+        ended = null;
     }
 
     private void put(Operation operation) {

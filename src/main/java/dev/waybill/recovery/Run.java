@@ -31,6 +31,7 @@ import tools.jackson.databind.node.IntNode;
  * @param lists the items of each step that has {@code each} and has begun
  * @param rejected the calls that will not happen, and that the run has not gone on without
  * @param replies who waits for a reply
+ * @param reopenedAt when a cancellation or late evidence last took it up again after it had ended
  */
 public record Run(
         Workflow workflow,
@@ -43,6 +44,7 @@ public record Run(
         List<Case> cases,
         List<Entry.ReplyRequested> replies,
         Budget budget,
+        @Nullable Instant reopenedAt,
         Entry.@Nullable Cancelled cancelled,
         Entry.@Nullable Stopped stopped,
         Entry.@Nullable Ended ended) {
@@ -59,6 +61,7 @@ public record Run(
                 List.of(),
                 List.of(),
                 workflow.budget(),
+                null,
                 null,
                 null,
                 null);

@@ -7,6 +7,7 @@ import dev.waybill.recovery.Answer;
 import dev.waybill.recovery.Attempt;
 import dev.waybill.recovery.Case;
 import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
@@ -59,6 +60,8 @@ final class Spans {
             takenOver(takenOver.key());
         } else if (entry instanceof Entry.Looked looked) {
             looked(looked);
+        } else if (entry instanceof Entry.Waited waited) {
+            waited(waited);
         } else if (entry instanceof Entry.CaseOpened opened) {
             moment("open case", opened.id(), entry, ofCase(opened.id(), opened.owner()));
         } else if (entry instanceof Entry.CaseOverdue overdue) {
@@ -132,27 +135,33 @@ final class Spans {
                 fine ? null : answer.reason()));
     }
 
+    private void waited(Entry.Waited waited) {
+        Operation wait = run.operation(waited.key());
+        stretch("wait " + waited.key().step(), wait.id(), wait.frozen().at(), waited.at(), ofStep(waited.key()));
+    }
+
     private void resolved(Entry.CaseResolved resolved) {
         Case found = run.findCase(resolved.id()).orElseThrow();
         AttributesBuilder attributes = ofCase(found.id(), found.owner())
                 .put("waybill.case.action", resolved.action().word())
                 .put("waybill.client", resolved.by());
-        spans.add(new Span(
-                root.derived(found.id(), "review"),
-                root,
-                "review " + found.key().step(),
-                SpanKind.INTERNAL,
-                found.opened().at(),
-                resolved.at(),
-                attributes.build(),
-                null));
+        stretch("review " + found.key().step(), found.id(), found.opened().at(), resolved.at(), attributes);
     }
 
+    /** The span of a run is reported at its first end, so what follows a reopening is a child of it. */
     private void ended(Entry.Ended end) {
         Entry.Accepted accepted = run.accepted();
+        AttributesBuilder attributes = ofRun().put("waybill.state", end.state().word());
+        if (run.reopenedAt() != null) {
+            stretch("reopened " + run.workflow().name(), accepted.seed(), run.reopenedAt(), end.at(), attributes);
+            return;
+        }
         Trace submitter = Trace.parse(root.correlationId(), accepted.traceparent())
                 .filter(given -> !given.equals(root))
                 .orElse(null);
+        String error = end.state() == RunState.COMPLETED
+                ? null
+                : "ended as " + end.state().word();
         spans.add(new Span(
                 root,
                 submitter,
@@ -160,15 +169,17 @@ final class Spans {
                 SpanKind.CONSUMER,
                 accepted.at(),
                 end.at(),
-                ofRun().put("waybill.state", end.state().word()).build(),
-                end.state() == RunState.COMPLETED
-                        ? null
-                        : "ended as " + end.state().word()));
+                attributes.build(),
+                error));
     }
 
     private void moment(String name, UUID about, Entry entry, AttributesBuilder attributes) {
-        Trace place = root.derived(about, name + " " + entry.at());
-        spans.add(new Span(place, root, name, SpanKind.INTERNAL, entry.at(), entry.at(), attributes.build(), null));
+        stretch(name, about, entry.at(), entry.at(), attributes);
+    }
+
+    private void stretch(String name, UUID about, Instant start, Instant end, AttributesBuilder attributes) {
+        Trace place = root.derived(about, name + " " + end);
+        spans.add(new Span(place, root, name, SpanKind.INTERNAL, start, end, attributes.build(), null));
     }
 
     private AttributesBuilder ofRun() {
@@ -179,7 +190,7 @@ final class Spans {
     }
 
     private AttributesBuilder ofStep(OperationKey key) {
-        return ofRun().put("waybill.step", key.step());
+        return ofRun().put("waybill.step", key.name());
     }
 
     private AttributesBuilder ofCase(UUID id, String owner) {

@@ -28,7 +28,9 @@ class InitTest {
 
         assertThat(result.out()).contains("./waybill serve --home '" + home + "'");
         assertThat(Terminal.BARE.succeed("check", "--home", home).out()).contains("place-order");
-        assertThat(Path.of(home, "routes/place-order.yaml")).content().startsWith("# yaml-language-server: $schema=../config/workflow.schema.json");
+        assertThat(Path.of(home, "routes/place-order.yaml"))
+                .content()
+                .startsWith("# yaml-language-server: $schema=../config/workflow.schema.json");
         assertThat(Path.of(home, "config/workflow.schema.json")).hasContent(WorkflowSchema.text());
         assertThat(Terminal.BARE
                         .run("check", "--home", home, "--waybill.lease=soon")

@@ -3,6 +3,7 @@ package dev.waybill.tracing;
 import static dev.waybill.sandbox.Behaviour.json;
 import static dev.waybill.sandbox.Behaviour.loseReply;
 import static dev.waybill.testing.Steps.lookup;
+import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static dev.waybill.tracing.Received.attribute;
@@ -90,6 +91,34 @@ class TracesTest {
         assertThat(s.world.visits("POST a").get(0).header("traceparent"))
                 .isEqualTo(Received.traceparent(received.named("call a")));
         assertThat(received.spans().toString()).doesNotContain("card-4242");
+    }
+
+    @Test
+    void branchesItemsAndACancellationAfterTheEndEachHaveTheirOwnSpansUnderTheOneRoot() {
+        s.steps(
+                step("both", "parallel: [{id: pause, wait: 1ms}, {id: b, to: plain, http: GET /b}]"),
+                undoable("a", "each: [1, 2]"));
+        s.finish();
+
+        s.as("agent").post("/v1/runs/" + s.name + "/cancel", "");
+
+        Received received = until("reopened ");
+        assertThat(received.names())
+                .containsExactlyInAnyOrder(
+                        "accept",
+                        "wait pause",
+                        "call b",
+                        "call a",
+                        "call a",
+                        "run " + s.name,
+                        "cancel",
+                        "undo a",
+                        "undo a",
+                        "reopened " + s.name);
+        assertThat(received.spans()).extracting(Span::getSpanId).doesNotHaveDuplicates();
+        assertThat(attribute(received.named("undo a"), "waybill.step")).isEqualTo("a[1]");
+        assertThat(attribute(received.named("reopened " + s.name), "waybill.state"))
+                .isEqualTo("compensated");
     }
 
     @Test

@@ -1,0 +1,59 @@
+package dev.waybill.engine;
+
+import dev.waybill.destination.Trace;
+import dev.waybill.json.Json;
+import dev.waybill.recovery.OperationKey;
+import dev.waybill.recovery.Run;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import org.slf4j.spi.LoggingEventBuilder;
+
+/** The lines that the log has about a run. Each names the run in its text, and again in fields for a structured format. */
+final class RunLog {
+
+    private static final Logger log = LoggerFactory.getLogger("dev.waybill.runs");
+    private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_.:/@-]+");
+
+    /**
+     * @param about null if it is about the run as a whole
+     * @param sentence holds no payload
+     */
+    record Remark(@Nullable OperationKey about, String sentence) {}
+
+    private RunLog() {}
+
+    static void remark(Run run, Remark remark) {
+        if (log.isInfoEnabled()) {
+            write(log.atLevel(Level.INFO), run, remark);
+        }
+    }
+
+    static void defect(Run run, Throwable defect) {
+        write(
+                log.atLevel(Level.ERROR).setCause(defect),
+                run,
+                new Remark(null, "met a defect in Waybill; it stays in the ledger, and is taken up again shortly"));
+    }
+
+    private static void write(LoggingEventBuilder event, Run run, Remark remark) {
+        Trace trace = Trace.of(run.accepted());
+        LoggingEventBuilder line = event.addKeyValue("run", run.id())
+                .addKeyValue("correlationId", trace.correlationId())
+                .addKeyValue("workflow", run.workflow().name())
+                .addKeyValue("traceId", trace.traceId());
+        OperationKey key = remark.about();
+        if (key != null) {
+            line = line.addKeyValue("step", key.name())
+                    .addKeyValue("operationId", run.operation(key).id().toString());
+        }
+        line.log("run {} [{}]: {}", shown(run.id()), shown(trace.correlationId()), remark.sentence());
+    }
+
+    /** A client chooses its ids, and could otherwise make one read like the rest of a line. */
+    private static String shown(String id) {
+        return PLAIN.matcher(id).matches() ? id : Json.write(id);
+    }
+}
