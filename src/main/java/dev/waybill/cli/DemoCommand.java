@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.demo.Demo;
 import dev.waybill.scratch.ScratchException;
-import dev.waybill.scratch.Screen;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.logging.LogLevel;
-import org.springframework.boot.logging.LoggingSystem;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -48,12 +45,8 @@ final class DemoCommand implements Callable<Integer> {
             throw new CommandLine.ParameterException(
                     command, "--requests must be from " + MIN_REQUESTS + " to " + MAX_REQUESTS);
         }
-        // No Spring sets up logging here, and by default every library would print its debugging.
-        LoggingSystem.get(getClass().getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
-        boolean terminal = CommandLine.Help.Ansi.AUTO.enabled() && !"dumb".equals(System.getenv("TERM"));
-        var screen = new Screen(command.getOut(), terminal);
         try {
-            return Demo.run(new Demo.Options(requests, seed, stay), Waybill.class, screen) ? 0 : 1;
+            return Demo.run(new Demo.Options(requests, seed, stay), Waybill.class, Progress.on(command)) ? 0 : 1;
         } catch (ScratchException e) {
             command.getErr().println(System.lineSeparator() + e.getMessage());
             return 1;

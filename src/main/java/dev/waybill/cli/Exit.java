@@ -12,7 +12,9 @@ enum Exit {
     NOT_ALLOWED(4, "There is no token, or it does not allow this."),
     NEEDS_REVIEW(5, "With --wait: a run waits in a case."),
     NOT_COMPLETED(6, "With --wait: a run failed, was compensated or was closed."),
-    STILL_RUNNING(7, "With --wait: a run is still at work after --timeout.");
+    STILL_RUNNING(7, "With --wait: a run is still at work after --timeout."),
+    BROKEN_CLAIM(8, "A drill found a claim to be broken."),
+    UNVERIFIED(9, "With drill --strict: something is not verifiable.");
 
     private final int code;
     private final String meaning;

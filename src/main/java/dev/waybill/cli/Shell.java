@@ -27,6 +27,12 @@ record Shell(Map<String, String> environment, InputStream input, Clock clock) {
         return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
+    /** Whether a person is at its input. Java 22 to 24 have a console without one, and a question then gets no answer. */
+    @SuppressWarnings("SystemConsoleNull")
+    boolean interactive() {
+        return input.equals(System.in) && System.console() != null;
+    }
+
     /** An empty variable counts as not set. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.embedded.StartException;
 import dev.waybill.home.InvalidHomeException;
+import dev.waybill.scratch.ScratchException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -39,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CheckCommand.class,
             ServeCommand.class,
             SandboxCommand.class,
+            DrillCommand.class,
             SubmitCommand.class,
             RunsCommand.class,
             ShowCommand.class,
@@ -114,7 +116,10 @@ public final class Waybill {
     }
 
     private static int failed(Exception cause, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(cause instanceof Failure || cause instanceof InvalidHomeException || cause instanceof StartException)) {
+        if (!(cause instanceof Failure
+                || cause instanceof InvalidHomeException
+                || cause instanceof StartException
+                || cause instanceof ScratchException)) {
             throw cause;
         }
         String.valueOf(cause.getMessage()).lines().forEach(Screen.of(command)::remark);

@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.drill.Check;
 import dev.waybill.json.Worded;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.CaseKind;
@@ -15,6 +16,13 @@ final class Words {
         @Override
         public Iterator<String> iterator() {
             return Worded.words(RunState.class).iterator();
+        }
+    }
+
+    static final class Checks implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Worded.words(Check.class).iterator();
         }
     }
 

@@ -1,0 +1,195 @@
+package dev.waybill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.drill.Check;
+import dev.waybill.drill.Drill;
+import dev.waybill.drill.DrillPlan;
+import dev.waybill.drill.Findings;
+import dev.waybill.drill.Inputs;
+import dev.waybill.drill.JUnitXml;
+import dev.waybill.drill.Observation;
+import dev.waybill.expression.Spelling;
+import dev.waybill.home.InvalidHomeException;
+import dev.waybill.home.Setup;
+import dev.waybill.json.Json;
+import dev.waybill.json.Worded;
+import dev.waybill.workflow.Durations;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "drill",
+        mixinStandardHelpOptions = true,
+        description = {
+            "Injects faults between a scratch Waybill and your test destinations, and verifies what a workflow claims of them.",
+            "It makes real writes, and asks first. Any --property=value overrides the home's."
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  waybill drill refund --input drills/refund.json",
+            "  waybill drill refund --input drills/refund.json --check key,settle --yes --junit drill.xml"
+        })
+final class DrillCommand implements Callable<Integer> {
+    private static final int MAX_PORT = 65_535;
+
+    @Parameters(paramLabel = "WORKFLOW", description = "The workflow to drill.")
+    private String workflow = "";
+
+    @Option(
+            names = "--input",
+            required = true,
+            paramLabel = "FILE",
+            description =
+                    "An input, as JSON. Each trial gets its own text for {{trial}}, and number for \"{{number}}\".")
+    private Path input = Path.of("");
+
+    @Option(names = "--step", split = ",", paramLabel = "ID", description = "Drill only these steps.")
+    private Set<String> steps = new LinkedHashSet<>();
+
+    @Option(
+            names = "--check",
+            split = ",",
+            paramLabel = "NAME",
+            completionCandidates = Words.Checks.class,
+            description = "Try only these: ${COMPLETION-CANDIDATES}.")
+    private List<String> checks = new ArrayList<>();
+
+    @Option(names = "--yes", description = "Make the writes without asking.")
+    private boolean yes;
+
+    @Option(names = "--junit", paramLabel = "FILE", description = "Also write the verdicts there, as JUnit XML.")
+    private @Nullable Path junit;
+
+    @Option(names = "--strict", description = "Fail also when something is not verifiable.")
+    private boolean strict;
+
+    @Option(
+            names = "--webhook-port",
+            paramLabel = "PORT",
+            description = "Take the destinations' webhooks on this local port.")
+    private @Nullable Integer webhookPort;
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "For one trial, on top of its settle. Default: 5m.")
+    private String timeout = "5m";
+
+    @Option(names = "--max-wait", paramLabel = "TIME", description = "What wait steps are cut to. Default: 1s.")
+    private String maxWait = "1s";
+
+    @Mixin
+    private HomeOptions home = new HomeOptions();
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws InvalidHomeException {
+        CommandLine command = requireNonNull(spec).commandLine();
+        Shell shell = Shell.of(command.getCommandSpec());
+        DrillPlan plan = plan(options(command), shell);
+        var story = new DrillStory(Screen.of(command), plan);
+        requirePlaceForJUnit();
+        story.warning();
+        requireConsent(command, shell);
+
+        return Drill.run(plan, Waybill.class, Progress.on(command), story::leftovers)
+                .map(findings -> conclude(findings, story))
+                .orElse(Exit.FAILED)
+                .code();
+    }
+
+    private DrillPlan plan(DrillPlan.Options options, Shell shell) throws InvalidHomeException {
+        Setup setup = home.home().read(home.properties(), shell.environment());
+        JsonNode template = Json.parse(TextInput.read(input))
+                .filter(JsonNode::isObject)
+                .orElseThrow(() -> new Failure(
+                        Exit.FAILED,
+                        input + " is not a JSON object. Write the workflow's input there, and nothing else."));
+        return DrillPlan.of(
+                new DrillPlan.Source(home.home(), home.properties(), shell.environment(), setup),
+                workflow,
+                new Inputs(template, new SecureRandom()),
+                options);
+    }
+
+    private DrillPlan.Options options(CommandLine command) {
+        if (webhookPort != null && (webhookPort < 1 || webhookPort > MAX_PORT)) {
+            throw new CommandLine.ParameterException(command, "--webhook-port must be from 1 to " + MAX_PORT);
+        }
+        try {
+            Set<Check> chosen = checks.stream()
+                    .map(word -> Worded.parse(Check.class, word)
+                            .orElseThrow(() -> new IllegalArgumentException(
+                                    Spelling.unknown("check", word, Worded.words(Check.class)))))
+                    .collect(Collectors.toSet());
+            return new DrillPlan.Options(
+                    steps, chosen, webhookPort, Durations.parsePositive(timeout), Durations.parsePositive(maxWait));
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.ParameterException(command, e.getMessage());
+        }
+    }
+
+    /** Found out now, and not after the writes. */
+    private void requirePlaceForJUnit() {
+        Path folder = junit == null ? null : junit.toAbsolutePath().getParent();
+        if (junit != null && (folder == null || !Files.isDirectory(folder) || Files.isDirectory(junit))) {
+            throw new Failure(Exit.FAILED, "Cannot write " + junit + ": name a file in a folder that exists.");
+        }
+    }
+
+    private void requireConsent(CommandLine command, Shell shell) {
+        if (yes) {
+            return;
+        }
+        if (!shell.interactive()) {
+            throw new Failure(
+                    Exit.FAILED, "There is no terminal to ask at, so nothing was sent. Give --yes to go ahead.");
+        }
+        command.getOut().print("Are these test destinations? Type yes to go ahead: ");
+        command.getOut().flush();
+        try {
+            String answer = new BufferedReader(new InputStreamReader(shell.input(), UTF_8)).readLine();
+            if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+                throw new Failure(Exit.FAILED, "Nothing was sent.");
+            }
+        } catch (IOException e) {
+            throw Failure.cannot("read the answer", e);
+        }
+    }
+
+    private Exit conclude(Findings findings, DrillStory story) {
+        story.findings(findings);
+        if (junit != null) {
+            try {
+                Files.writeString(junit, JUnitXml.of(findings));
+            } catch (IOException e) {
+                throw Failure.cannot("write " + junit, e);
+            }
+        }
+        if (findings.count(Observation.Broken.class) > 0) {
+            return Exit.BROKEN_CLAIM;
+        }
+        return strict && findings.count(Observation.Unverifiable.class) > 0 ? Exit.UNVERIFIED : Exit.DONE;
+    }
+}

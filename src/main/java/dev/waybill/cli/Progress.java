@@ -1,0 +1,18 @@
+package dev.waybill.cli;
+
+import dev.waybill.scratch.Screen;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+import picocli.CommandLine;
+
+/** Where a command that runs a scratch Waybill tells how far it is. */
+final class Progress {
+    private Progress() {}
+
+    static Screen on(CommandLine command) {
+        // No Spring sets up logging here, and by default every library would print its debugging.
+        LoggingSystem.get(Progress.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
+        boolean terminal = CommandLine.Help.Ansi.AUTO.enabled() && !"dumb".equals(System.getenv("TERM"));
+        return new Screen(command.getOut(), terminal);
+    }
+}

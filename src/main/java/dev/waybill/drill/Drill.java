@@ -1,0 +1,126 @@
+package dev.waybill.drill;
+
+import dev.waybill.destination.StandaloneHttp;
+import dev.waybill.destination.Threads;
+import dev.waybill.embedded.DataFolder;
+import dev.waybill.embedded.EmbeddedPostgres;
+import dev.waybill.home.InvalidHomeException;
+import dev.waybill.ledger.LedgerAddress;
+import dev.waybill.ledger.Transcripts;
+import dev.waybill.scratch.NodeProcess;
+import dev.waybill.scratch.ScratchException;
+import dev.waybill.scratch.ScratchHome;
+import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Teardown;
+import dev.waybill.workflow.Secret;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+
+/** Sets a drill up, holds its trials, and takes it all down again, also on a signal. */
+public final class Drill {
+    private final DrillPlan plan;
+    private final Class<?> main;
+    private final Screen screen;
+    private final Teardown teardown;
+    private final Map<String, Trial> trials = new ConcurrentHashMap<>();
+    private final Set<String> doubtedUndos = ConcurrentHashMap.newKeySet();
+
+    private Drill(DrillPlan plan, Class<?> main, Screen screen, Teardown teardown) {
+        this.plan = plan;
+        this.main = main;
+        this.screen = screen;
+        this.teardown = teardown;
+    }
+
+    /**
+     * @param main the class that runs {@code serve}
+     * @param leftBehind hears what stands at the destinations, however the drill ends
+     * @return nothing if a signal ended it
+     * @throws ScratchException if it could not get as far as its trials
+     */
+    public static Optional<Findings> run(
+            DrillPlan plan, Class<?> main, Screen screen, Consumer<List<Leftover>> leftBehind) {
+        var teardown = new Teardown(screen);
+        try (teardown) {
+            Findings findings = new Drill(plan, main, screen, teardown).hold(leftBehind);
+            return teardown.signalled() ? Optional.empty() : Optional.of(findings);
+        } catch (IOException | InterruptedException | InvalidHomeException | RuntimeException e) {
+            if (teardown.signalled()) {
+                return Optional.empty();
+            }
+            throw e instanceof ScratchException known ? known : new ScratchException("The drill could not go on", e);
+        }
+    }
+
+    private Findings hold(Consumer<List<Leftover>> leftBehind)
+            throws IOException, InterruptedException, InvalidHomeException {
+        screen.waiting("Starting a scratch Waybill");
+        ScratchHome firstHome = teardown.own(() -> new ScratchHome("drill"));
+        ScratchHome secondHome = teardown.own(() -> new ScratchHome("drill"));
+        var firstApi = new NodeApi(firstHome);
+        WebhookRelay webhooks =
+                teardown.own(() -> new WebhookRelay(plan.options().webhookPort(), plan.settings(), firstApi));
+        LedgerAddress ledger = startLedger(firstHome.root().resolve("ledger"));
+        teardown.own(() -> (AutoCloseable) () -> {
+            if (!trials.isEmpty()) {
+                leftBehind.accept(Leftover.of(plan, trials.values(), doubtedUndos));
+            }
+        });
+        var upstream = new Upstream(plan.settings(), teardown.own(() -> new StandaloneHttp(plan.settings())));
+        Transcripts transcripts = teardown.own(() -> new Transcripts(ledger));
+        FaultProxy proxy = teardown.own(() -> new FaultProxy(plan.destinations(), upstream, trials));
+
+        var furniture = new Furniture(plan, proxy, ledger);
+        furniture.moveInto(firstHome, Rig.FIRST);
+        furniture.moveInto(secondHome, Rig.SECOND);
+        NodeProcess first = node(firstHome);
+        NodeProcess second = node(secondHome);
+        start(plan.needsSecondNode() ? List.of(first, second) : List.of(first));
+
+        ExecutorService threads = Executors.newCachedThreadPool(Threads.named("drill"));
+        teardown.own(() -> (AutoCloseable) threads::shutdownNow);
+        var rig = new Rig(plan, firstApi, new NodeApi(secondHome), transcripts, upstream, webhooks, threads);
+        Findings findings = new Trials(rig, trials, screen).hold(first, second);
+        findings.verdicts().stream()
+                .filter(verdict ->
+                        verdict.observed() instanceof Observation.Broken broken && broken.claim() == Claim.UNDO)
+                .forEach(verdict -> doubtedUndos.add(verdict.step()));
+        return findings;
+    }
+
+    /** It runs under this process, so that it outlives the node that is killed. */
+    private LedgerAddress startLedger(Path folder) throws IOException, InterruptedException {
+        DataFolder data = teardown.own(() -> DataFolder.lock(folder));
+        EmbeddedPostgres postgres = teardown.own(() -> EmbeddedPostgres.start(data));
+        return new LedgerAddress(postgres.url(), postgres.username(), new Secret(postgres.password()));
+    }
+
+    /** It is killed rather than stopped, since nothing that it holds is kept, and it should send nothing more. */
+    private NodeProcess node(ScratchHome home) throws IOException, InterruptedException {
+        var node = new NodeProcess(home, main);
+        teardown.own(() -> (AutoCloseable) () -> {
+            node.kill();
+            node.close();
+        });
+        return node;
+    }
+
+    private void start(List<NodeProcess> nodes) throws IOException, InterruptedException {
+        for (NodeProcess node : nodes) {
+            node.launch();
+        }
+        for (NodeProcess node : nodes) {
+            node.awaitReady(() -> screen.waiting("Starting a scratch Waybill"));
+        }
+        screen.event(
+                "A scratch Waybill is up behind the proxy, with " + (nodes.size() == 1 ? "one node" : "two nodes"));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.waybill.drill;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.embedded.DataFolder;
+import dev.waybill.json.Json;
+import dev.waybill.recovery.Finding;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Run;
+import dev.waybill.recovery.Signal;
+import dev.waybill.sandbox.Reply;
+import dev.waybill.sandbox.Sandbox;
+import dev.waybill.sandbox.Visit;
+import dev.waybill.workflow.Address;
+import dev.waybill.workflow.Destination;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/**
+ * Stands in for each HTTP destination, on a port of its own. Waybill records a request before it sends it, so the scratch
+ * ledger tells which operation each one belongs to. A write that the ledger does not know goes nowhere.
+ */
+final class FaultProxy implements AutoCloseable {
+    static final String NODE_HEADER = "Waybill-Drill-Node";
+    static final String TOKEN_PATH = "/waybill-drill/token";
+
+    /** These describe one connection, or a body that has since been decoded. */
+    private static final Pattern OF_THE_HOP =
+            Pattern.compile("connection|keep-alive|transfer-encoding|trailer|upgrade|content-length|content-encoding");
+
+    private final Upstream upstream;
+    private final Map<String, Trial> trials;
+    private final Map<String, Sandbox> doors = new ConcurrentHashMap<>();
+
+    /** @param trials by the id of their runs, as they begin */
+    FaultProxy(List<Destination> destinations, Upstream upstream, Map<String, Trial> trials) {
+        this.upstream = upstream;
+        this.trials = trials;
+        for (Destination destination : destinations) {
+            if (destination.address() instanceof Address.Http) {
+                doors.put(destination.name(), new Sandbox(0, (visit, books) -> handle(destination, visit)));
+            }
+        }
+    }
+
+    /** It has the path of the real one, which decides what a key covers and where a Location leads. */
+    String urlOf(Destination destination) {
+        return doorOf(destination) + URI.create(destination.address().url()).getRawPath();
+    }
+
+    @Override
+    public void close() {
+        doors.values().forEach(Sandbox::close);
+    }
+
+    private Optional<Reply> handle(Destination destination, Visit visit) throws InterruptedException {
+        if (visit.path().equals(TOKEN_PATH)) {
+            return Optional.of(newToken(destination));
+        }
+        Trial trial = trials.get(requireNonNullElse(visit.header("X-Correlation-Id"), ""));
+        Optional<Purpose> purpose = trial == null || trial.over()
+                ? Optional.empty()
+                : Purpose.of(visit, destination, trial.transcript().read());
+        if (trial == null || purpose.isEmpty()) {
+            return Optional.of(Reply.of(400, "{\"drill\": \"this request belongs to no trial\"}"));
+        }
+        Run run = purpose.get().run();
+        Operation operation = purpose.get().operation();
+        if (purpose.get().writes()) {
+            return trial.meet(
+                    run,
+                    operation,
+                    requireNonNullElse(visit.header(NODE_HEADER), ""),
+                    delivery -> relay(destination, operation, delivery));
+        }
+        Signal signal = upstream.read(run, operation, destination, purpose.get().request());
+        trial.stalls().note(destination, signal);
+        return replyOf(signal, UnaryOperator.identity());
+    }
+
+    /** The scratch nodes get a stand-in, and the next real call fetches a real one. */
+    private Reply newToken(Destination destination) {
+        upstream.http().forgetToken(destination);
+        return Reply.of(
+                200,
+                Json.write(Map.of(
+                        "access_token", DataFolder.randomToken(), "token_type", "Bearer", "expires_in", 86_400)));
+    }
+
+    /** Waybill polls only on its destination's origin, so an answer that takes the work must name the proxy's. */
+    private Optional<Reply> relay(Destination destination, Operation operation, Delivery delivery) {
+        if (operation.action().poll() == null
+                || !(delivery.answer().finding() instanceof Finding.Underway work)
+                || work.pollUrl() == null) {
+            return replyOf(delivery.signal(), UnaryOperator.identity());
+        }
+        String origin = Purpose.originOf(work.pollUrl());
+        String door = doorOf(destination);
+        return replyOf(delivery.signal(), text -> text.replace(origin, door).replace(origin.replace("/", "\\/"), door));
+    }
+
+    private static Optional<Reply> replyOf(Signal signal, UnaryOperator<String> rewrite) {
+        if (!(signal instanceof Signal.Response response)) {
+            return Optional.empty();
+        }
+        var headers = new HashMap<>(response.headers());
+        headers.keySet().removeIf(OF_THE_HOP.asMatchPredicate());
+        headers.replaceAll((name, value) -> rewrite.apply(value));
+        headers.put(
+                "content-type",
+                headers.getOrDefault("content-type", "text/plain").replaceFirst("(?i)(?<=charset=)[^;]+", "utf-8"));
+        return Optional.of(new Reply(response.status(), headers, rewrite.apply(response.text())));
+    }
+
+    private String doorOf(Destination destination) {
+        return requireNonNull(doors.get(destination.name())).url();
+    }
+}

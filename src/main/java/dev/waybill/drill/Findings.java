@@ -1,0 +1,16 @@
+package dev.waybill.drill;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that a drill found.
+ *
+ * @param verdicts by step, in the file's order
+ * @param omissions why a step was not drilled, by its id
+ */
+public record Findings(String workflow, List<Verdict> verdicts, Map<String, String> omissions) {
+    public long count(Class<? extends Observation> kind) {
+        return verdicts.stream().map(Verdict::observed).filter(kind::isInstance).count();
+    }
+}

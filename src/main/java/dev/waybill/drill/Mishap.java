@@ -1,0 +1,126 @@
+package dev.waybill.drill;
+
+import dev.waybill.recovery.Attempt;
+import dev.waybill.recovery.OperationKey;
+import dev.waybill.recovery.Run;
+import dev.waybill.sandbox.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One fault on the way, which strikes the first attempt of a write or of its undo. */
+final class Mishap implements Exercise {
+    /** How long after Waybill has stopped waiting a slow answer comes. */
+    private static final Duration LATENESS = Duration.ofMillis(250);
+
+    private interface Fault {
+        Optional<Reply> strike(Arrival arrival) throws InterruptedException;
+    }
+
+    private final Write write;
+    private final Recovery recovery;
+    private final boolean leavesDoubt;
+    private final Fault fault;
+    private final Set<OperationKey> doneBefore = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable OperationKey redone;
+
+    private Mishap(Write write, Recovery recovery, boolean leavesDoubt, Fault fault) {
+        this.write = write;
+        this.recovery = recovery;
+        this.leavesDoubt = leavesDoubt;
+        this.fault = fault;
+    }
+
+    static Mishap lostReply(Write write) {
+        return afterTheCommit(write, arrival -> Optional.empty());
+    }
+
+    static Mishap slowAnswer(Write write) {
+        return new Mishap(write, write.afterLostReply(), true, arrival -> {
+            Optional<Reply> reply = arrival.pass();
+            Pauses.until(arrival.deadline().plus(LATENESS));
+            return reply;
+        });
+    }
+
+    static Mishap malformedAnswer(Write write) {
+        return afterTheCommit(write, arrival -> Optional.of(Injected.MALFORMED));
+    }
+
+    static Mishap lostRequest(Write write) {
+        return new Mishap(write, write.afterLostRequest(), true, arrival -> Optional.empty());
+    }
+
+    static Mishap throttled(Write write) {
+        return new Mishap(write, Recovery.SENT_AGAIN, false, arrival -> Optional.of(Injected.THROTTLED));
+    }
+
+    static Mishap expiredToken(Write write) {
+        Recovery recovery = write.refreshesToken() ? Recovery.SENT_AGAIN : Recovery.PERSON;
+        return new Mishap(write, recovery, false, arrival -> Optional.of(Injected.EXPIRED_TOKEN));
+    }
+
+    /** Where a repeat is claimed to be safe, the operator is wrong, and the destination has the write already. */
+    static Mishap rerun(Write write) {
+        return new Mishap(write, Recovery.PERSON, false, arrival -> {
+            if (write.absorbsRepeats()) {
+                arrival.deliver();
+            }
+            return Optional.of(Injected.FORBIDDEN);
+        });
+    }
+
+    private static Mishap afterTheCommit(Write write, Fault then) {
+        return new Mishap(write, write.afterLostReply(), true, arrival -> {
+            arrival.deliver();
+            return then.strike(arrival);
+        });
+    }
+
+    @Override
+    public String expected() {
+        return recovery.afterOneWrite();
+    }
+
+    @Override
+    public Optional<Reply> meet(Arrival arrival) throws InterruptedException {
+        OperationKey key = arrival.operation().key();
+        if (arrival.first() && key.equals(write.key())) {
+            arrival.run().confirmedWrites().forEach(done -> doneBefore.add(done.key()));
+            return fault.strike(arrival);
+        }
+        if (doneBefore.contains(key)) {
+            redone = key;
+        }
+        return arrival.pass();
+    }
+
+    @Override
+    public Observation perform(Trial trial) throws InterruptedException {
+        trial.submit(trial.rig().first(), trial.id());
+
+        Run run = trial.awaitEnd();
+        if (write.key().undoes()) {
+            run = trial.undo();
+        }
+        if (redone != null) {
+            return new Observation.Broken(Claim.ONCE, redone.describe() + " was confirmed, and was sent again");
+        }
+        Observation observation = new Tally(trial, run, write).against(recovery, leavesDoubt ? 1 : 0);
+        return observation instanceof Observation.Held ? impatience(run).orElse(observation) : observation;
+    }
+
+    private Optional<Observation> impatience(Run run) {
+        List<Attempt> sends = run.operation(write.key()).attempts().stream()
+                .filter(Attempt::sends)
+                .toList();
+        Instant retryAt = sends.get(0).known().retryAt();
+        return retryAt != null && sends.size() > 1 && sends.get(1).at().isBefore(retryAt)
+                ? Optional.of(new Observation.Broken(Claim.RECOVERY, "it was sent again before Retry-After had passed"))
+                : Optional.empty();
+    }
+}

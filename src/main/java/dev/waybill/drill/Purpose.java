@@ -1,0 +1,105 @@
+package dev.waybill.drill;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.expression.EvaluationException;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Request;
+import dev.waybill.recovery.Requests;
+import dev.waybill.recovery.Run;
+import dev.waybill.sandbox.Visit;
+import dev.waybill.workflow.Call;
+import dev.waybill.workflow.Destination;
+import dev.waybill.workflow.Lookup;
+import dev.waybill.workflow.Method;
+import java.net.URI;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/**
+ * What a request at the proxy is for.
+ *
+ * @param request as the real destination is to get it
+ */
+record Purpose(Run run, Operation operation, Request request, boolean writes) {
+    /** It is an operation's call or lookup, or else a poll. */
+    static Optional<Purpose> of(Visit visit, Destination destination, Run run) {
+        // Two operations may have the same request, and then it is an unsettled one that is meant.
+        List<Operation> likeliestFirst = run.operations().values().stream()
+                .sorted(Comparator.comparing((Operation operation) -> !operation.inFlight())
+                        .thenComparing(operation -> !operation.uncertain()))
+                .toList();
+        return likeliestFirst.stream()
+                .flatMap(operation -> Stream.concat(
+                        call(run, operation, destination).stream(), lookup(run, operation, destination).stream()))
+                .filter(purpose -> purpose.explains(visit, destination))
+                .findFirst()
+                .or(() -> likeliestFirst.stream()
+                        .filter(operation -> operation.action().poll() != null
+                                && goesTo(operation.action().call(), destination))
+                        .findFirst()
+                        .flatMap(operation -> poll(run, operation, visit, destination)));
+    }
+
+    static String originOf(String url) {
+        URI parsed = URI.create(url);
+        return parsed.getScheme() + "://" + parsed.getRawAuthority();
+    }
+
+    private static Optional<Purpose> call(Run run, Operation operation, Destination destination) {
+        return Optional.ofNullable(operation.frozen().request())
+                .filter(request -> goesTo(operation.action().call(), destination)
+                        && operation.lastCall().isPresent())
+                .map(request ->
+                        new Purpose(run, operation, request, operation.risk().writes()));
+    }
+
+    private static Optional<Purpose> lookup(Run run, Operation operation, Destination destination) {
+        Lookup lookup = operation.action().lookup();
+        try {
+            return lookup == null || !goesTo(lookup.call(), destination)
+                    ? Optional.empty()
+                    : Optional.of(
+                            new Purpose(run, operation, Requests.build(lookup.call(), run.scopeOf(operation)), false));
+        } catch (EvaluationException neverSent) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Purpose> poll(Run run, Operation operation, Visit visit, Destination destination) {
+        String url = originOf(destination.address().url()) + visit.path();
+        var request = new Request.Http(Method.GET, url, visit.rawQuery(), Map.of(), null, null);
+        return visit.method().equals("GET")
+                ? Optional.of(new Purpose(run, operation, request, false))
+                : Optional.empty();
+    }
+
+    private static boolean goesTo(Call call, Destination destination) {
+        return call.destination().equals(Optional.of(destination.name()));
+    }
+
+    private boolean explains(Visit visit, Destination destination) {
+        Request.Http http = (Request.Http) request;
+        String path = URI.create(destination.address().url()).getRawPath() + http.path();
+        return http.method().name().equals(visit.method())
+                && decoded(path).equals(decoded(visit.path()))
+                && decoded(http.query()).equals(decoded(visit.rawQuery()))
+                && (visit.text().isEmpty() || visit.text().equals(http.form() != null ? http.form() : http.body()))
+                && http.headers().entrySet().stream()
+                        .allMatch(header -> words(header.getValue()).equals(words(visit.header(header.getKey()))));
+    }
+
+    private static String decoded(String text) {
+        return UriUtils.decode(text, UTF_8);
+    }
+
+    /** A server may trim and fold the spaces in a header. */
+    private static String words(@Nullable String header) {
+        return header == null ? "" : header.strip().replaceAll("\\s+", " ");
+    }
+}

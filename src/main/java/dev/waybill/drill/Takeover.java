@@ -1,0 +1,113 @@
+package dev.waybill.drill;
+
+import dev.waybill.json.Json;
+import dev.waybill.recovery.Case;
+import dev.waybill.recovery.CaseAction;
+import dev.waybill.recovery.CaseKind;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Run;
+import dev.waybill.sandbox.Reply;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The second node sends a write, the destination takes it, and the node is killed or frozen before it hears so. The first
+ * node takes the run over when the lease runs out. A frozen node then wakes, and finds the answer waiting.
+ */
+final class Takeover implements Exercise {
+    private final Write write;
+    private final Ambush ambush;
+    private final AtomicBoolean caught = new AtomicBoolean();
+    private final CountDownLatch relieved = new CountDownLatch(1);
+
+    Takeover(Write write, Ambush ambush) {
+        this.write = write;
+        this.ambush = ambush;
+        ambush.enlist(this);
+    }
+
+    @Override
+    public String expected() {
+        return write.afterLostReply().afterOneWrite();
+    }
+
+    @Override
+    public Optional<Reply> meet(Arrival arrival) throws InterruptedException {
+        if (!arrival.operation().key().equals(write.key()) || caught.get() || ambush.over()) {
+            return arrival.pass();
+        }
+        // Either node may pick up a run that is sent again, so the gate turns the first one away.
+        if (!ambush.open() || !arrival.node().equals(Rig.SECOND)) {
+            ambush.lineUp(this);
+            return Optional.of(Injected.GATE);
+        }
+        caught.set(true);
+        Optional<Reply> reply = arrival.pass();
+        ambush.hold(this, arrival.lastMoment());
+        return reply;
+    }
+
+    @Override
+    public Observation perform(Trial trial) throws InterruptedException {
+        try {
+            trial.submit(trial.rig().first(), trial.id());
+            passTheGate(trial);
+            trial.await(run -> run.find(write.key()).filter(Operation::inFlight).isEmpty()
+                    || trial.transcript().tookOver(write.key()));
+        } finally {
+            ambush.leave(this);
+            relieved.countDown();
+        }
+
+        Run run = trial.awaitEnd();
+        Observation observation = new Tally(trial, run, write).against(write.afterLostReply(), 1);
+        if (!(observation instanceof Observation.Held held)) {
+            return observation;
+        }
+        if (!caught.get() || !trial.transcript().tookOver(write.key())) {
+            return new Observation.Unverifiable(
+                    "the node could not be stopped within this call's timeout; try the step alone, with --step");
+        }
+        boolean heardLate = run.operation(write.key()).attempts().stream()
+                .anyMatch(attempt -> attempt.sends()
+                        && !attempt.presumed()
+                        && attempt.known().finding() != null);
+        return Recovery.of(run, write) == Recovery.NONE && heardLate
+                ? new Observation.Held(held.text() + "; the node that woke recorded its answer")
+                : held;
+    }
+
+    /** Returns once the first node has taken the run over, or never will. */
+    void awaitRelief() throws InterruptedException {
+        relieved.await();
+    }
+
+    private void passTheGate(Trial trial) throws InterruptedException {
+        while (!caught.get() && !ambush.over()) {
+            Run run = trial.await(
+                    now -> caught.get() || now.ended() != null || gateOf(now).isPresent());
+            Optional<Case> gate = gateOf(run);
+            if (gate.isEmpty()) {
+                return;
+            }
+            ambush.awaitOpening();
+            try {
+                trial.rig().second().resolve(gate.get(), CaseAction.RESEND, Json.object());
+            } catch (NoEvidenceException unanswered) {
+                if (!ambush.over()) {
+                    throw unanswered;
+                }
+            }
+        }
+    }
+
+    private Optional<Case> gateOf(Run run) {
+        return run.find(write.key())
+                .flatMap(Operation::lastCall)
+                .filter(call -> Injected.isGate(call.known()))
+                .flatMap(call -> run.openCases().stream()
+                        .filter(open -> open.key().equals(write.key()) && open.kind() == CaseKind.DENIED)
+                        .findFirst());
+    }
+}

@@ -1,0 +1,191 @@
+package dev.waybill.drill;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Run;
+import dev.waybill.recovery.RunState;
+import dev.waybill.scratch.NodeProcess;
+import dev.waybill.scratch.ScratchException;
+import dev.waybill.scratch.Screen;
+import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Undo;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The order of a drill: a rehearsal, then all trials side by side, which share one freeze and one kill. */
+final class Trials {
+    private static final Duration TICK = Duration.ofMillis(100);
+
+    /** Between the starts of two trials, so that a destination gets no burst. */
+    private static final Duration STAGGER = Duration.ofMillis(50);
+
+    private final Rig rig;
+    private final DrillPlan plan;
+    private final Map<String, Trial> trials;
+    private final Screen screen;
+    private final Ambush freeze = new Ambush();
+    private final Ambush kill = new Ambush();
+    private final List<Takeover> frozen = new ArrayList<>();
+    private final List<Future<Verdict>> verdicts = new ArrayList<>();
+
+    /** @param trials gets each trial as it begins, by the id of its run */
+    Trials(Rig rig, Map<String, Trial> trials, Screen screen) {
+        this.rig = rig;
+        this.plan = rig.plan();
+        this.trials = trials;
+        this.screen = screen;
+    }
+
+    Findings hold(NodeProcess first, NodeProcess second) throws IOException, InterruptedException {
+        Trial rehearsal = enter(new Rehearsal());
+        Run rehearsed = rehearse(rehearsal);
+        Future<?> tidying = rig.threads().submit(() -> tidy(rehearsal));
+
+        var omissions = new LinkedHashMap<String, String>();
+        for (Step step : plan.steps().toList()) {
+            Optional<String> obstacle = plan.obstacle(step);
+            Optional<Operation> reached = rehearsed.confirmedWrites().stream()
+                    .filter(operation -> operation.key().step().equals(step.id()))
+                    .findFirst();
+            if (obstacle.isPresent() || reached.isEmpty()) {
+                omissions.put(step.id(), obstacle.orElse("the run skips it with this input"));
+            } else {
+                begin(new Write(reached.get().key(), plan.workflow(), plan.settings()));
+            }
+        }
+        if (verdicts.isEmpty()) {
+            Rig.outcomeOf(tidying);
+            throw new ScratchException("With this input the run skips every step that was to be drilled.");
+        }
+
+        Future<?> blows = rig.threads().submit(() -> strike(second));
+        for (long done = 0;
+                done < verdicts.size();
+                done = verdicts.stream().filter(Future::isDone).count()) {
+            first.requireAlive();
+            screen.progress((int) done, verdicts.size(), "trials are over");
+            Thread.sleep(TICK.toMillis());
+        }
+        Rig.outcomeOf(blows);
+        Rig.outcomeOf(tidying);
+        var all = new ArrayList<Verdict>();
+        for (Future<Verdict> verdict : verdicts) {
+            all.add(Rig.outcomeOf(verdict));
+        }
+        screen.event("All " + all.size() + " trials are over");
+        return new Findings(plan.workflow().name(), all, omissions);
+    }
+
+    private Run rehearse(Trial rehearsal) throws InterruptedException {
+        screen.waiting("Running the workflow once, with no fault");
+        try {
+            rehearsal.exercise().perform(rehearsal);
+        } catch (NoEvidenceException e) {
+            throw new ScratchException(
+                    "The workflow has to complete before it can be drilled. With no fault, " + e.getMessage());
+        }
+        screen.event("With no fault, the run completes");
+        return rehearsal.transcript().read();
+    }
+
+    private void begin(Write write) throws InterruptedException {
+        for (Check check : plan.checksOf(write)) {
+            Trial trial = enter(exercise(check, write));
+            verdicts.add(rig.threads().submit(() -> judge(trial, write, check)));
+            Thread.sleep(STAGGER.toMillis());
+        }
+    }
+
+    private Trial enter(Exercise exercise) {
+        var trial = new Trial(rig, trials.size(), exercise);
+        trials.put(trial.id(), trial);
+        return trial;
+    }
+
+    private Exercise exercise(Check check, Write write) {
+        return switch (check) {
+            case KEY, DUPLICATE_DELIVERY, TWO_WORKERS -> new Repeat(write, check, rig);
+            case SETTLE -> new Settling(write, rig);
+            case MATCH -> new Matching(write);
+            case UNDO -> new Undoing(write, write.undo().orElseThrow());
+            case LOST_REPLY -> Mishap.lostReply(write);
+            case LOST_REQUEST -> Mishap.lostRequest(write);
+            case SLOW_ANSWER -> Mishap.slowAnswer(write);
+            case MALFORMED_ANSWER -> Mishap.malformedAnswer(write);
+            case THROTTLED -> Mishap.throttled(write);
+            case EXPIRED_TOKEN -> Mishap.expiredToken(write);
+            case RERUN -> Mishap.rerun(write);
+            case LOST_UNDO_REPLY -> Mishap.lostReply(write.undo().orElseThrow());
+            case REPEATED_WEBHOOK, EARLY_WEBHOOK -> new OddWebhook(write, check, rig.webhooks());
+            case CRASH -> new Takeover(write, kill);
+            case EXPIRED_LEASE -> {
+                var takeover = new Takeover(write, freeze);
+                frozen.add(takeover);
+                yield takeover;
+            }
+        };
+    }
+
+    private Verdict judge(Trial trial, Write write, Check check) throws InterruptedException {
+        Instant began = Instant.now();
+        Observation observation;
+        try {
+            observation = trial.exercise().perform(trial);
+            tidy(trial);
+        } catch (NoEvidenceException e) {
+            observation = new Observation.Unverifiable(requireNonNull(e.getMessage()));
+        } finally {
+            trial.end();
+        }
+        return new Verdict(
+                write.key().step(),
+                check,
+                trial.exercise().expected(),
+                observation,
+                Duration.between(began, Instant.now()));
+    }
+
+    /** Has the workflow's own undos take back what they can. */
+    private @Nullable Void tidy(Trial trial) throws InterruptedException {
+        try {
+            boolean undoes = plan.workflow().steps().stream().anyMatch(step -> step.undo() instanceof Undo.By);
+            if (trial.awaitEnd().state() == RunState.COMPLETED && undoes) {
+                trial.undo();
+            }
+        } catch (NoEvidenceException e) {
+            // What stands is listed as left behind.
+        }
+        return null;
+    }
+
+    private @Nullable Void strike(NodeProcess second) throws IOException, InterruptedException {
+        // Some submit to the second node, and need it awake for that.
+        for (Trial trial : trials.values()) {
+            trial.awaitBeginning();
+        }
+        try {
+            if (freeze.spring(second::freeze)) {
+                screen.event("Froze a node while it waited for answers");
+                for (Takeover takeover : frozen) {
+                    takeover.awaitRelief();
+                }
+                second.thaw();
+                screen.event("Woke it, now that its lease has run out");
+            }
+        } finally {
+            if (kill.spring(second::kill)) {
+                screen.event("Killed a node, with -9, while it waited for answers");
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.waybill.drill;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.expression.EvaluationException;
+import dev.waybill.expression.Scope;
+import dev.waybill.expression.Variable;
+import dev.waybill.home.Settings;
+import dev.waybill.json.Json;
+import dev.waybill.sandbox.Reply;
+import dev.waybill.sandbox.Sandbox;
+import dev.waybill.sandbox.Visit;
+import dev.waybill.scratch.ScratchException;
+import dev.waybill.workflow.Destination;
+import dev.waybill.workflow.Webhook;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Takes the destinations' own webhooks, passes them to the first node with their signatures, and keeps a copy. */
+final class WebhookRelay implements AutoCloseable {
+    private static final String PATH = "/v1/webhooks/";
+
+    private record Topic(String destination, String correlation) {}
+
+    private final Settings settings;
+    private final NodeApi node;
+    private final Map<Topic, List<Visit>> heard = new HashMap<>();
+    private final @Nullable Sandbox door;
+
+    /** @param port null if no webhooks come */
+    WebhookRelay(@Nullable Integer port, Settings settings, NodeApi node) {
+        this.settings = settings;
+        this.node = node;
+        try {
+            door = port == null ? null : new Sandbox(port, (visit, books) -> Optional.of(take(visit)));
+        } catch (UncheckedIOException e) {
+            throw new ScratchException("Port " + port + " cannot take the webhooks", requireNonNull(e.getCause()));
+        }
+    }
+
+    boolean listens() {
+        return door != null;
+    }
+
+    /** Those that the node has stored under a correlation, as soon as there are any, or else none at {@code limit}. */
+    synchronized List<Visit> await(String destination, String correlation, Instant limit) throws InterruptedException {
+        var topic = new Topic(destination, correlation);
+        for (Instant now = Instant.now(); !heard.containsKey(topic) && now.isBefore(limit); now = Instant.now()) {
+            wait(Duration.between(now, limit).toMillis() + 1);
+        }
+        return List.copyOf(heard.getOrDefault(topic, List.of()));
+    }
+
+    @Override
+    public void close() {
+        if (door != null) {
+            door.close();
+        }
+    }
+
+    private Reply take(Visit visit) throws InterruptedException {
+        String name = visit.path().startsWith(PATH) ? visit.path().substring(PATH.length()) : "";
+        Destination destination = settings.destinations().get(name);
+        if (destination == null || destination.webhook() == null) {
+            return Reply.of(404, "{\"drill\": \"no destination takes webhooks here\"}");
+        }
+        Reply reply = node.webhook(visit);
+        if (reply.status() / 100 == 2) {
+            keep(name, destination.webhook(), visit);
+        }
+        return reply;
+    }
+
+    private synchronized void keep(String destination, Webhook webhook, Visit visit) {
+        try {
+            JsonNode correlation = webhook.correlation().evaluate(Scope.EMPTY.with(Variable.EVENT, visit.body()));
+            heard.computeIfAbsent(new Topic(destination, Json.asText(correlation)), first -> new ArrayList<>())
+                    .add(visit);
+            notifyAll();
+        } catch (EvaluationException ofAnotherKind) {
+            // It concerns no run.
+        }
+    }
+}
