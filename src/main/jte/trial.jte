@@ -13,7 +13,7 @@
       <tr>
         <th scope="row">Runs started</th>
         @for(Trial.Side side : List.of(trial.parent(), trial.canary()))
-          <td>${Numbers.whole(side.started())} <span class="hint">${Numbers.whole(side.completion().count())} completed, ${Numbers.whole(side.open())} not ended</span></td>
+          <td>${Numbers.whole(side.started())} <p class="hint">${Numbers.whole(side.completion().count())} completed, ${Numbers.whole(side.open())} not ended</p></td>
         @endfor
         <td></td>
       </tr>
@@ -21,7 +21,7 @@
         <tr>
           <th scope="row">${line.name()}</th>
           @for(TrialLine.Value value : List.of(line.parent(), line.canary()))
-            <td>${value.figure()} <span class="hint">${value.range()}</span></td>
+            <td>${value.figure()} <p class="hint">${value.range()}</p></td>
           @endfor
           <td>@template.badge(line.verdict().word())</td>
         </tr>

@@ -85,8 +85,12 @@ record CanaryMeasures(Settings settings, BiFunction<String, Policy, Version> inF
     }
 
     private Optional<Draw> drawOf(Run run, OperationKey key) {
+        Version drawn = run.accepted().policies().get(key.declared());
+        if (drawn == null) {
+            return Optional.empty(); // a wait has no policy
+        }
         return Pairing.of(settings.policyName(key.actionIn(run.workflow())), settings, inForce)
-                .flatMap(pairing -> pairing.armOf(run.policyOf(key))
+                .flatMap(pairing -> pairing.armOf(drawn)
                         .map(arm -> new Draw(
                                 pairing.parent().toString(), pairing.canary().toString(), arm.word())));
     }

@@ -6,6 +6,7 @@ import static dev.waybill.sandbox.Behaviour.loseReply;
 import static dev.waybill.sandbox.Behaviour.status;
 import static dev.waybill.testing.Steps.lookup;
 import static dev.waybill.testing.Steps.read;
+import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,6 +91,23 @@ class MetricsTest {
                 .isEqualTo(1);
         assertThat(resolved.sum("duplicates_averted_total", "by=person")).isEqualTo(1);
         assertThat(resolved.labelsByName()).doesNotContainKey("waybill_cases_open");
+    }
+
+    @Test
+    void branchesAndItemsAreCountedUnderTheirStepsPolicyAndAWaitIsNoAttempt() {
+        s.policy("canary.policy", "default").policy("canary.share", "0.000000001");
+        s.steps(
+                        write("a", "each: '${[1, 2, 3]}'"),
+                        step("both", "parallel: [{id: b, to: plain, http: GET /b}, {id: pause, wait: 1ms}]"),
+                        step("flawed", "wait: 1ms", "when: input.missing", "on-rejected: review"))
+                .resolve(s.finish().openCase("rejected"), "skip");
+
+        Scrape scrape = after("canary_duration_seconds_count");
+        assertThat(scrape.sum("attempts_total")).isEqualTo(4);
+        assertThat(scrape.sum("run_retries_total")).isZero();
+        assertThat(Stream.of("started", "ended", "reviewed")
+                        .map(event -> scrape.sum("canary_runs_total", "arm=parent", "event=" + event)))
+                .containsExactly(1.0, 1.0, 0.0);
     }
 
     @Test
