@@ -42,6 +42,7 @@ steps:
     undo: none
 
   # The gateway has neither keys nor a search. After a lost reply Waybill does not guess: support gets a case.
+  # accept: timeout-needs-person
   - id: page
     when: has(input.urgent) && input.urgent
     to: sms

@@ -1,21 +1,13 @@
-@import dev.waybill.runs.Outline
-@import dev.waybill.workflow.Step
-@import dev.waybill.workflow.Undo
-@param Outline outline
+@import dev.waybill.specification.Specification
+@import dev.waybill.workflow.Stage
+@import dev.waybill.workflow.Workflow
+@param Workflow workflow
+@param Specification specification
 <figure class="card padded diagram">
   <figcaption><h2>Steps, in order</h2> <h2>Undos, in reverse</h2></figcaption>
   <ol>
-    @for(Step step : outline.workflow().steps())
-      <li>
-        @template.node(outline, step.id(), step.action())
-        @if(step.undo() instanceof Undo.By undo)
-          <div class="undo">@template.node(outline, "Undo " + step.id(), undo.action())</div>
-        @elseif(outline.risk(step.action()).writes())
-          <div class="undo">
-            <p class="node none">${step.undo() instanceof Undo.None ? "No undo: the write stands" : "No undo: a person decides"}</p>
-          </div>
-        @endif
-      </li>
+    @for(Stage stage : workflow.stages())
+      <li>@template.stage(stage, specification)</li>
     @endfor
   </ol>
 </figure>

@@ -1,23 +1,16 @@
-@import dev.waybill.runs.Outline
-@import dev.waybill.workflow.Action
-@param Outline outline
-@param String name
-@param Action action
-!{String risk = outline.risk(action).word();}
-<div class="node is-${risk}">
-  <header><h3>${name}</h3> @template.badge(risk)</header>
+@import dev.waybill.specification.ActionSpecification
+@import dev.waybill.specification.Fact
+@param ActionSpecification action
+@param boolean list
+<div class="node is-${action.risk().word()}${list ? " list" : ""}">
+  <header><h3><a href="#action-${action.action().toString()}">${action.title()}</a></h3> @template.badge(action.risk().word())</header>
   <p>
-    <code>${Words.clip(action.call().describe(), 200)}</code>
-    ${action.call().destination().map(to -> "at " + to).orElse("")}
+    <code>${Words.clip(action.call(), 200)}</code>
+    ${action.destination() == null ? "" : "at " + action.destination()}
   </p>
   <ul>
-    @for(Safeguards.Note note : Safeguards.of(outline, action))
-      <li>
-        ${note.words()}
-        @if(!note.condition().isEmpty())
-          <code>${note.condition()}</code>
-        @endif
-      </li>
+    @for(Fact fact : action.guards())
+      <li>@template.phrase(fact.text())</li>
     @endfor
   </ul>
 </div>

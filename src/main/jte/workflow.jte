@@ -1,4 +1,5 @@
 @import dev.waybill.runs.Outline
+@import dev.waybill.specification.Specification
 @import dev.waybill.workflow.Workflow
 @import java.util.Map
 @param Frame frame
@@ -6,6 +7,7 @@
 @param Outline outline
 @param String freshId
 !{Workflow workflow = outline.workflow();}
+!{Specification specification = outline.specification();}
 @template.layout(frame = frame, title = workflow.name(), section = "Workflows", content = @`
   <header class="heading">
     <div>
@@ -17,7 +19,8 @@
   </header>
   @template.refusal(form)
   <div class="split">
-    @template.diagram(outline)
+    @template.diagram(workflow, specification)
     <div class="side">@template.start(frame, form, workflow, freshId)</div>
   </div>
+  @template.specification(specification)
 `)

@@ -1,4 +1,5 @@
 @import dev.waybill.runs.Outline
+@import dev.waybill.workflow.Stage
 @import dev.waybill.workflow.Step
 @import dev.waybill.workflow.Workflow
 @import java.util.List
@@ -21,9 +22,13 @@
         <h2><a class="row-link" href="${Links.workflow(workflow.name())}">${workflow.name()}</a></h2>
         <p>${Words.clip(workflow.description(), 240)}</p>
         <ol class="chain">
-          @for(Step step : workflow.steps())
-            !{String risk = outline.risk(step.action()).word();}
-            <li><span class="badge is-${risk}">${step.id()}<span class="unseen">, ${risk}</span></span></li>
+          @for(Stage stage : workflow.stages())
+            <li>
+              @for(Stage.Single single : stage.singles().toList())
+                !{String kind = single instanceof Step ? outline.risk(single.action()).word() : "wait";}
+                <span class="badge is-${kind}">${single.id()}${single instanceof Step step && step.each() != null ? "[*]" : ""}<span class="unseen">, ${kind}</span></span>
+              @endfor
+            </li>
           @endfor
         </ol>
         <p class="meta"><span>owned by ${workflow.owner()}</span><span>version ${outline.version()}</span></p>

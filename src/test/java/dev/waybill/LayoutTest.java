@@ -21,6 +21,7 @@ class LayoutTest {
             "home",
             "recovery",
             "report",
+            "specification",
             "ledger",
             "destination",
             "engine",
@@ -66,7 +67,8 @@ class LayoutTest {
     void theDefinitionsAndTheRulesKnowNothingOfSpringCamelOrJdbc() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(List.of("json", "expression", "workflow", "recovery", "report")))
+                .resideInAnyPackage(
+                        packages(List.of("json", "expression", "workflow", "recovery", "report", "specification")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -2,29 +2,60 @@ package dev.waybill.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.expression.Spelling;
 import dev.waybill.home.InvalidHomeException;
 import dev.waybill.home.Setup;
-import dev.waybill.recovery.OperationKey;
-import dev.waybill.recovery.Terms;
-import dev.waybill.workflow.Action;
-import dev.waybill.workflow.Destination;
+import dev.waybill.json.Json;
+import dev.waybill.specification.Markdown;
+import dev.waybill.specification.PlainText;
+import dev.waybill.specification.Specification;
+import dev.waybill.specification.Warning;
 import dev.waybill.workflow.Workflow;
-import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "check",
         mixinStandardHelpOptions = true,
-        description = "Validates a home without starting anything, and lists what its workflows do.",
-        footer = {"", "Example:", "  waybill check --home shop"})
+        description = {
+            "Validates a home without starting anything, and prints each workflow's recovery specification.",
+            "Warnings go to stderr."
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  waybill check --home shop --strict",
+            "  waybill check --workflow refund --format markdown > refund.md"
+        })
 final class CheckCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        MARKDOWN,
+        JSON
+    }
+
     @Mixin
     private HomeOptions options = new HomeOptions();
+
+    @Option(names = "--workflow", paramLabel = "NAME", description = "Specify only this workflow. It may be repeated.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown or json. Default: text.")
+    private Format format = Format.TEXT;
+
+    @Option(names = "--json", description = "As --format json: one document a line.")
+    private boolean json;
+
+    @Option(names = "--strict", description = "Fail on a warning that no \"# accept: RULE\" comment accepts.")
+    private boolean strict;
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -32,23 +63,48 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InvalidHomeException {
         Setup setup = options.home().read(options.properties());
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
-        for (Workflow workflow : setup.workflows().values()) {
-            out.println(workflow.name());
-            for (OperationKey key : OperationKey.allIn(workflow)) {
-                Action action = key.actionIn(workflow);
-                Destination destination =
-                        Terms.destinationOf(action.call(), setup.settings().destinations());
-                out.printf(
-                        "  %s: %s%s (%s; cases go to %s)%n",
-                        key.describe(),
-                        action.call().describe().strip().replaceAll("\\s+", " "),
-                        destination == null ? "" : " at " + destination.name(),
-                        action.riskAt(destination).word(),
-                        action.owner());
+        List<Specification> specifications = chosen(setup).stream()
+                .map(workflow -> Specification.of(workflow, setup))
+                .toList();
+        Screen screen = Screen.of(requireNonNull(spec).commandLine());
+        Format shown = json ? Format.JSON : format;
+        specifications.forEach(specification -> print(specification, shown, screen));
+
+        List<Warning> warnings = specifications.stream()
+                .flatMap(specification -> specification.warnings().stream())
+                .filter(warning -> !warning.accepted())
+                .toList();
+        warnings.forEach(warning -> screen.remark(warning.toString()));
+        String count = warnings.size() + (warnings.size() == 1 ? " warning" : " warnings");
+        if (strict && !warnings.isEmpty()) {
+            throw new Failure(
+                    Exit.FAILED,
+                    "--strict fails on " + count + ". To accept one, write \"# accept: RULE\" above its line.");
+        }
+        if (shown == Format.TEXT) {
+            screen.line(warnings.isEmpty() ? "The home is valid." : "The home is valid, with " + count + ".");
+        }
+        return Exit.DONE.code();
+    }
+
+    private List<Workflow> chosen(Setup setup) {
+        Map<String, Workflow> all = setup.workflows();
+        for (String name : names) {
+            if (!all.containsKey(name)) {
+                throw new Failure(Exit.FAILED, "--workflow: " + Spelling.unknown("workflow", name, all.keySet()));
             }
         }
-        out.println("The home is valid.");
-        return 0;
+        return all.values().stream()
+                .filter(workflow -> names.isEmpty() || names.contains(workflow.name()))
+                .toList();
+    }
+
+    private static void print(Specification specification, Format format, Screen screen) {
+        if (format == Format.JSON) {
+            screen.json(Json.MAPPER.valueToTree(specification));
+        } else {
+            (format == Format.TEXT ? PlainText.of(specification) : Markdown.of(specification)).forEach(screen::line);
+            screen.line("");
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.types.CelKind;
 import dev.waybill.json.Json;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One compiled CEL expression. */
@@ -32,8 +33,8 @@ final class Expression implements Value {
     }
 
     @Override
-    public boolean reads(Variable variable, String field) {
-        return mentions.stream().anyMatch(mention -> mention.covers(variable, field));
+    public Stream<Mention> mentions() {
+        return mentions.stream();
     }
 
     boolean reads(Variable variable) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param field null if it reads the variable as a whole, or a field that is known only when it runs
  */
-record Mention(Variable variable, @Nullable String field) {
+public record Mention(Variable variable, @Nullable String field) {
     static List<Mention> allIn(CelExpr expression) {
         return CelNavigableExpr.fromExpr(expression)
                 .allNodes()
@@ -22,7 +22,7 @@ record Mention(Variable variable, @Nullable String field) {
                 .toList();
     }
 
-    boolean covers(Variable other, String otherField) {
+    public boolean covers(Variable other, String otherField) {
         return variable == other && (field == null || field.equals(otherField));
     }
 

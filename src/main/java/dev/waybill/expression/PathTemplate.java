@@ -6,6 +6,7 @@ import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** @param template with its fixed text percent-encoded already */
 record PathTemplate(String source, String shape, Template template) implements UrlTemplate {
@@ -58,8 +59,8 @@ record PathTemplate(String source, String shape, Template template) implements U
     }
 
     @Override
-    public boolean reads(Variable variable, String field) {
-        return template.reads(variable, field);
+    public Stream<Mention> mentions() {
+        return template.mentions();
     }
 
     private static String segmentAt(String path, int position) {

@@ -3,6 +3,7 @@ package dev.waybill.expression;
 import dev.waybill.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -52,8 +53,8 @@ record Template(List<String> texts, List<Expression> expressions) implements Val
     }
 
     @Override
-    public boolean reads(Variable variable, String field) {
-        return expressions.stream().anyMatch(expression -> expression.reads(variable, field));
+    public Stream<Mention> mentions() {
+        return expressions.stream().flatMap(Expression::mentions);
     }
 
     /** Passes over the braces of CEL's maps, and over anything inside its strings. */

@@ -1,5 +1,7 @@
 package dev.waybill.expression;
 
+import java.util.stream.Stream;
+
 /** The path of an HTTP call, and perhaps a query, in which the value of each expression stays in its place. */
 public interface UrlTemplate {
     /**
@@ -15,6 +17,11 @@ public interface UrlTemplate {
     /** As the author wrote it. */
     String source();
 
+    /** All that its expressions read. */
+    Stream<Mention> mentions();
+
     /** Whether any of its expressions reads this field of the variable, or the variable as a whole. */
-    boolean reads(Variable variable, String field);
+    default boolean reads(Variable variable, String field) {
+        return mentions().anyMatch(mention -> mention.covers(variable, field));
+    }
 }

@@ -3,6 +3,7 @@ package dev.waybill.expression;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** JSON with {@code ${...}} in its strings. A string that is exactly one expression keeps that expression's type. */
@@ -10,8 +11,13 @@ public interface Value {
     /** The result shares nodes with the scope and with this value, so whoever changes it copies it first. */
     JsonNode evaluate(Scope scope) throws EvaluationException;
 
+    /** All that its expressions read. */
+    Stream<Mention> mentions();
+
     /** Whether any of its expressions reads this field of the variable, or the variable as a whole. */
-    boolean reads(Variable variable, String field);
+    default boolean reads(Variable variable, String field) {
+        return mentions().anyMatch(mention -> mention.covers(variable, field));
+    }
 
     /** Always this JSON, whatever its strings hold. */
     static Value literal(JsonNode json) {

@@ -3,6 +3,7 @@ package dev.waybill.expression;
 import dev.waybill.json.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,8 +19,8 @@ final class Values {
         }
 
         @Override
-        public boolean reads(Variable variable, String field) {
-            return false;
+        public Stream<Mention> mentions() {
+            return Stream.empty();
         }
     }
 
@@ -34,8 +35,8 @@ final class Values {
         }
 
         @Override
-        public boolean reads(Variable variable, String field) {
-            return fields.values().stream().anyMatch(value -> value.reads(variable, field));
+        public Stream<Mention> mentions() {
+            return fields.values().stream().flatMap(Value::mentions);
         }
     }
 
@@ -50,8 +51,8 @@ final class Values {
         }
 
         @Override
-        public boolean reads(Variable variable, String field) {
-            return items.stream().anyMatch(item -> item.reads(variable, field));
+        public Stream<Mention> mentions() {
+            return items.stream().flatMap(Value::mentions);
         }
     }
 }

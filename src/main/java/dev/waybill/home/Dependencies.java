@@ -27,6 +27,11 @@ final class Dependencies {
         this.camel = camel;
     }
 
+    /** The file that has claimed each workflow's name. */
+    Map<String, String> workflowFiles() {
+        return Map.copyOf(fileOfWorkflow);
+    }
+
     /** Why the dependency is not met, if it is not. */
     Optional<String> unmet(Dependency dependency, String file) {
         if (dependency instanceof Dependency.OnName own) {

@@ -65,7 +65,7 @@ public final class Home {
                 settings, configuration.section("waybill.destinations").keys(), camel);
         Map<String, Workflow> workflows = workflows(files, dependencies);
         mistakes.throwIfAny();
-        return new Setup(settings, workflows, camel.files(), configuration.sources());
+        return new Setup(settings, workflows, dependencies.workflowFiles(), camel.files(), configuration.sources());
     }
 
     /**

@@ -82,6 +82,6 @@ public final class LiveSetup {
                 given.policies(),
                 given.canaries(),
                 given.proxy());
-        return new Setup(settings, setup.workflows(), setup.camelRoutes(), setup.properties());
+        return new Setup(settings, setup.workflows(), setup.workflowFiles(), setup.camelRoutes(), setup.properties());
     }
 }

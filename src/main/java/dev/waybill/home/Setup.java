@@ -9,12 +9,14 @@ import org.springframework.core.env.PropertySource;
  * Everything that a valid home declares.
  *
  * @param workflows by name, in order of name
+ * @param workflowFiles by the workflow's name, relative to the home
  * @param camelRoutes the files in {@code routes/camel}
  * @param properties the properties file and the command line, strongest first, for Spring's own settings
  */
 public record Setup(
         Settings settings,
         Map<String, Workflow> workflows,
+        Map<String, String> workflowFiles,
         List<CamelFile> camelRoutes,
         List<PropertySource<?>> properties) {
     /** {@code name} is relative to the home. */

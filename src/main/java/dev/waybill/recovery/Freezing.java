@@ -117,7 +117,7 @@ public final class Freezing {
     }
 
     /** An attempt that got no clear answer may still be on its way, and would redo the write after its undo. */
-    private static @Nullable Instant stragglersEnd(Operation write) {
+    public static @Nullable Instant stragglersEnd(Operation write) {
         Lookup lookup = write.action().lookup();
         Duration settle = lookup == null ? null : lookup.settle();
         return write.attempts().stream()

@@ -40,7 +40,8 @@ public final class Undoing {
                 && run.operations().keySet().stream().allMatch(key -> key.undoes() || Course.settled(run, key));
     }
 
-    private static Deque<OperationKey> owed(Run run) {
+    /** The undos that are not yet settled, in the order in which they run. */
+    public static Deque<OperationKey> owed(Run run) {
         var undos = new ArrayDeque<OperationKey>();
         run.confirmedWrites().stream()
                 .filter(write -> run.workflow().step(write.key().step()).undo() instanceof Undo.By)

@@ -60,14 +60,17 @@ public class Catalog {
 
     /** The workflows in force, in order of name. */
     public List<Outline> outlines(Client client) {
-        return setup.get().workflows().values().stream()
-                .map(workflow -> outline(definitions.versionOf(workflow), client))
+        Cases.requirePerson(client);
+        Setup inForce = setup.get();
+        return inForce.workflows().values().stream()
+                .map(workflow ->
+                        new Outline(workflow, definitions.versionOf(workflow).number(), inForce))
                 .toList();
     }
 
     /** The version that a run keeps, whatever has happened to its file since. */
     public Outline outline(Version version, Client client) {
         Cases.requirePerson(client);
-        return new Outline(definitions.workflow(version), version.number(), setup.settings());
+        return new Outline(definitions.workflow(version), version.number(), setup.get());
     }
 }

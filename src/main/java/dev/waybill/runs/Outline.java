@@ -1,7 +1,8 @@
 package dev.waybill.runs;
 
-import dev.waybill.home.Settings;
+import dev.waybill.home.Setup;
 import dev.waybill.recovery.Terms;
+import dev.waybill.specification.Specification;
 import dev.waybill.workflow.Action;
 import dev.waybill.workflow.Risk;
 import dev.waybill.workflow.Workflow;
@@ -10,12 +11,12 @@ import dev.waybill.workflow.Workflow;
 public final class Outline {
     private final Workflow workflow;
     private final int version;
-    private final Settings settings;
+    private final Setup setup;
 
-    Outline(Workflow workflow, int version, Settings settings) {
+    Outline(Workflow workflow, int version, Setup setup) {
         this.workflow = workflow;
         this.version = version;
-        this.settings = settings;
+        this.setup = setup;
     }
 
     public Workflow workflow() {
@@ -27,11 +28,15 @@ public final class Outline {
     }
 
     public Risk risk(Action action) {
-        return action.riskAt(settings.destinationOf(action.call()));
+        return action.riskAt(setup.settings().destinationOf(action.call()));
     }
 
     /** Whether a repeat under the same operation id is absorbed. */
     public boolean keyed(Action action) {
-        return Terms.keyRetentionOf(action, settings.destinationOf(action.call())) != null;
+        return Terms.keyRetentionOf(action, setup.settings().destinationOf(action.call())) != null;
+    }
+
+    public Specification specification() {
+        return Specification.of(workflow, setup);
     }
 }

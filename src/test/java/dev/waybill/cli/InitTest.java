@@ -27,7 +27,8 @@ class InitTest {
         Result result = Terminal.BARE.with("WAYBILL_COMMAND", "./waybill").succeed("init", home);
 
         assertThat(result.out()).contains("./waybill serve --home '" + home + "'");
-        assertThat(Terminal.BARE.succeed("check", "--home", home).out()).contains("place-order");
+        assertThat(Terminal.BARE.succeed("check", "--strict", "--home", home).out())
+                .contains("place-order");
         assertThat(Path.of(home, "routes/place-order.yaml"))
                 .content()
                 .startsWith("# yaml-language-server: $schema=../config/workflow.schema.json");

@@ -1,6 +1,9 @@
 package dev.waybill.console;
 
+import static dev.waybill.testing.Steps.lookup;
+import static dev.waybill.testing.Steps.parallel;
 import static dev.waybill.testing.Steps.read;
+import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +61,30 @@ class RunPagesTest {
         assertThat(admin.open("/workflows").text("main")).contains(scenario.name);
         assertThat(admin.open(Links.workflow(scenario.name)).text(".diagram"))
                 .containsSubsequence("POST /a", "Undo a", "Irreversible", "input.n > 5", "a person decides");
+    }
+
+    @Test
+    void aWorkflowIsDrawnWithItsBranchesWaitsAndLists() {
+        scenario.steps(
+                parallel("both", undoable("a"), read("b")),
+                step("pause", "wait: 2h"),
+                write("c", "each: ${input.all}"));
+        var page = admin.open(Links.workflow(scenario.name));
+
+        assertThat(page.text(".diagram .branches")).containsSubsequence("both", "POST /a", "Undo a", "GET /b");
+        assertThat(page.text(".diagram .timer")).contains("pause", "wait 2h");
+        assertThat(page.text(".diagram .list")).contains("For each item of ${input.all}");
+    }
+
+    @Test
+    void aWorkflowsPageShowsItsSpecificationAndWarningsAsText() {
+        scenario.steps(undoable("a", lookup("a", "5s")), write("b", "when: input.note == '<i>x</i>'"));
+        var page = admin.open(Links.workflow(scenario.name));
+
+        assertThat(page.text("#action-a .recoveries")).contains("proves it absent, resends Confirmed");
+        assertThat(page.text("#action-b")).contains("Undoes a", "input.note == '<i>x</i>'");
+        assertThat(page.text(".specification")).contains(scenario.file() + ":11", "any timeout sends b to a person");
+        assertThat(page.html().select("main i")).isEmpty();
     }
 
     @Test

@@ -8,10 +8,14 @@ owner: shop-ops # the team that gets its cases
 # A JSON Schema. A request that does not fit is refused before anything is written.
 input:
   type: object
-  required: [product, quantity]
+  required: [cart, product, quantity]
   properties:
+    cart: {type: string}
     product: {type: string}
     quantity: {type: integer, minimum: 1}
+
+# One order for each cart, however often it is asked for, and under whatever id.
+key: ${input.cart}
 
 steps:
   # An SQL step is applied exactly once, even if Waybill is killed in the middle of it.

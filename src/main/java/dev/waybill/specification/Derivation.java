@@ -1,0 +1,89 @@
+package dev.waybill.specification;
+
+import dev.waybill.home.Settings;
+import dev.waybill.recovery.OperationKey;
+import dev.waybill.recovery.Run;
+import dev.waybill.workflow.Each;
+import dev.waybill.workflow.Stage;
+import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Undo;
+import dev.waybill.workflow.Wait;
+import dev.waybill.workflow.Workflow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a model run through a workflow, and tries each action on the way. */
+final class Derivation {
+    private final Workflow workflow;
+    private final String file;
+    private final Settings settings;
+    private final Source source;
+    private final Warnings warnings;
+    private final List<ActionSpecification> actions = new ArrayList<>();
+    private WorstCase undoing = WorstCase.NONE;
+
+    Derivation(Workflow workflow, String file, Settings settings) {
+        this.workflow = workflow;
+        this.file = file;
+        this.settings = settings;
+        this.source = new Source(workflow.source());
+        this.warnings = new Warnings(file, source);
+    }
+
+    Specification specification() {
+        Run run = ModelRun.start(workflow);
+        WorstCase worst = WorstCase.NONE;
+        for (Stage stage : workflow.stages()) {
+            worst = worst.then(stage(stage, run));
+            run = ModelRun.past(run, stage, settings);
+        }
+        if (workflow.key() == null && !run.confirmedWrites().isEmpty()) {
+            warnings.noKey(workflow);
+        }
+        Aftermath cancellation = Aftermath.ofCancellation(run, settings);
+        return new Specification(
+                workflow.name(),
+                file,
+                workflow.description(),
+                workflow.owner(),
+                new WorkflowFacts(workflow, source, settings).list(worst, undoing, cancellation),
+                worst,
+                undoing,
+                cancellation,
+                List.copyOf(actions),
+                warnings.list());
+    }
+
+    private WorstCase stage(Stage stage, Run before) {
+        WorstCase worst = WorstCase.NONE;
+        for (Stage.Single single : stage.singles().toList()) {
+            worst = worst.beside(
+                    single instanceof Step step
+                            ? step(step, before)
+                            : new WorstCase(
+                                    0, WorkflowFacts.fixedLength((Wait) single).orElse(Duration.ZERO)));
+        }
+        return worst;
+    }
+
+    private WorstCase step(Step step, Run before) {
+        int items = step.each() == null ? 1 : Each.MAX_ITEMS;
+        OperationKey call = OperationKey.call(step.id());
+        WorstCase worst = action(call, Aftermath.ofRejection(before, step, settings));
+        if (step.undo() instanceof Undo.By) {
+            undoing = undoing.then(action(call.undo(), null).times(items));
+        }
+        return worst.times(items);
+    }
+
+    private WorstCase action(OperationKey key, @Nullable Aftermath rejection) {
+        var subject = new Subject(workflow, key, settings);
+        List<Trials> trials = Trials.of(subject);
+        warnings.examine(subject, trials);
+        ActionSpecification action = ActionSpecification.of(subject, source, trials, rejection);
+        actions.add(action);
+        return action.worstCase();
+    }
+}

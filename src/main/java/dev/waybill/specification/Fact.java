@@ -1,0 +1,29 @@
+package dev.waybill.specification;
+
+import dev.waybill.json.Worded;
+
+/** One line of a specification. */
+public record Fact(Topic topic, Phrase text) {
+    public enum Topic implements Worded {
+        KEY,
+        ORDER,
+        BUDGET,
+        CONDITION,
+        LIST,
+        APPROVAL,
+        REPEATS,
+        EVIDENCE,
+        RULES,
+        VALIDATION,
+        POLICY,
+        WORST_CASE,
+        IF_REJECTED,
+        IF_CANCELLED,
+        CASES
+    }
+
+    /** {@code Worst case} */
+    public String label() {
+        return topic.name().charAt(0) + topic.word().substring(1).replace('-', ' ');
+    }
+}

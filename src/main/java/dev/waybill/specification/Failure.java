@@ -1,0 +1,112 @@
+package dev.waybill.specification;
+
+import dev.waybill.json.Json;
+import dev.waybill.json.Worded;
+import dev.waybill.recovery.Signal;
+import dev.waybill.workflow.Action;
+import dev.waybill.workflow.Call;
+import dev.waybill.workflow.Outcome;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What goes wrong in a model history. */
+public enum Failure implements Worded {
+    UNREACHABLE("no connection, ever", Blow.ALWAYS, Signal.Fault.neverLeft("no connection"), Truth.ABSENT),
+    THROTTLED("429 every time", Blow.ALWAYS, status(429), Truth.ABSENT),
+    UNAUTHORIZED("401", Blow.ONCE, status(401), Truth.ABSENT),
+    FORBIDDEN("403", Blow.ONCE, status(403), Truth.ABSENT),
+    DENIED("denial", Blow.ONCE, fault(Outcome.DENIED), Truth.ABSENT),
+    UNPROCESSABLE("422", Blow.ONCE, status(422), Truth.ABSENT),
+    REFUSED("refusal", Blow.ONCE, fault(Outcome.REJECTED), Truth.ABSENT),
+    LOST_REPLY("lost reply", Blow.ONCE, Signal.Fault.unknown("timed out"), Truth.DONE),
+    SERVER_ERROR("500", Blow.ONCE, status(500), Truth.DONE),
+    CRASH("crash", Blow.CRASH, null, Truth.DONE),
+    LOST_REQUEST("lost request", Blow.ONCE, Signal.Fault.unknown("timed out"), Truth.ABSENT),
+    CONFLICT("409", Blow.ONCE, status(409), Truth.ABSENT),
+    SILENCE("timeouts every time", Blow.ALWAYS, Signal.Fault.unknown("timed out"), Truth.ABSENT),
+    LOOKUP_DOWN("timeout, lookup down", Blow.ONCE, Signal.Fault.unknown("timed out"), Truth.HIDDEN),
+    SEVERAL_MATCHES("timeout, two matches", Blow.ONCE, Signal.Fault.unknown("timed out"), Truth.TWICE),
+    ACCEPTED("pending, then done", Blow.ACCEPTANCE, null, Truth.DONE),
+    ACCEPTED_THEN_FAILED("pending, then failed", Blow.ACCEPTANCE, null, Truth.FAILED),
+    STALLED("pending for ever", Blow.ACCEPTANCE, null, Truth.UNDERWAY),
+    STALLED_UNSEEN("timeout, pending for ever", Blow.ONCE, Signal.Fault.unknown("timed out"), Truth.UNDERWAY);
+
+    /** What the sends meet. Any that meets no signal gets an answer that tells the truth. */
+    enum Blow {
+        ONCE,
+        ALWAYS,
+        /** The node dies during the first. */
+        CRASH,
+        /** The first is taken, and left pending. */
+        ACCEPTANCE
+    }
+
+    /** What a lookup, a poll or a webhook shows after the first send. */
+    enum Truth {
+        ABSENT,
+        DONE,
+        FAILED,
+        UNDERWAY,
+        TWICE,
+        /** No lookup is answered. */
+        HIDDEN
+    }
+
+    private final String label;
+    private final Blow blow;
+
+    @SuppressWarnings("ImmutableEnumChecker") // an empty map and a null body
+    private final @Nullable Signal signal;
+
+    private final Truth truth;
+
+    Failure(String label, Blow blow, @Nullable Signal signal, Truth truth) {
+        this.label = label;
+        this.blow = blow;
+        this.signal = signal;
+        this.truth = truth;
+    }
+
+    String label() {
+        return label;
+    }
+
+    Blow blow() {
+        return blow;
+    }
+
+    Truth truth() {
+        return truth;
+    }
+
+    /** What the send of this number, counted from 1, meets. */
+    Optional<Signal> signal(long send) {
+        return Optional.ofNullable(send == 1 || blow == Blow.ALWAYS ? signal : null);
+    }
+
+    /** Whether it can befall the action, and differs there from the other failures. */
+    boolean befalls(Subject subject) {
+        Action action = subject.action();
+        boolean http = action.call() instanceof Call.Http;
+        return switch (this) {
+            case UNREACHABLE, LOST_REPLY, CRASH, SILENCE -> true;
+            case THROTTLED, UNAUTHORIZED, FORBIDDEN, UNPROCESSABLE, SERVER_ERROR, CONFLICT -> http;
+            case DENIED, REFUSED -> action.call() instanceof Call.Sql || action.call() instanceof Call.Route;
+            case LOST_REQUEST -> subject.risk().writes();
+            case LOOKUP_DOWN, SEVERAL_MATCHES -> action.lookup() != null;
+            case STALLED -> http || subject.expectsPending();
+            case ACCEPTED, STALLED_UNSEEN -> subject.expectsPending();
+            case ACCEPTED_THEN_FAILED ->
+                subject.expectsPending() && action.judgement().failed() != null;
+        };
+    }
+
+    private static Signal status(int status) {
+        return new Signal.Response(status, Map.of(), Json.NULL, "", false, null);
+    }
+
+    private static Signal fault(Outcome outcome) {
+        return new Signal.Fault(outcome, "was " + outcome.word(), null, null);
+    }
+}

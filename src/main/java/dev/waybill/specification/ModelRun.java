@@ -1,0 +1,84 @@
+package dev.waybill.specification;
+
+import dev.waybill.home.Settings;
+import dev.waybill.json.Json;
+import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.OperationKey;
+import dev.waybill.recovery.Request;
+import dev.waybill.recovery.Run;
+import dev.waybill.recovery.Spend;
+import dev.waybill.recovery.Version;
+import dev.waybill.workflow.Stage;
+import dev.waybill.workflow.Step;
+import dev.waybill.workflow.Workflow;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The entries that put a run where a model history begins. It has no input, so its requests are placeholders. */
+final class ModelRun {
+    static final Instant START = Instant.EPOCH;
+
+    private static final UUID SEED = new UUID(0, 0);
+    private static final Request PLACEHOLDER = new Request.Route("", null);
+
+    private ModelRun() {}
+
+    static Run start(Workflow workflow) {
+        var version = new Version(workflow.name(), 1);
+        return Run.start(
+                workflow, new Entry.Accepted(START, "", SEED, version, Map.of(), "", "", 0, Json.NULL, null, null));
+    }
+
+    /** Each list of the stage has two items, so that one can follow another. */
+    static Run listed(Run run, Stage stage) {
+        return run.after(stage.singles()
+                .filter(single -> single instanceof Step step && step.each() != null)
+                .map(step -> new Entry.Listed(
+                        START, step.id(), Json.array().addNull().addNull()))
+                .toList());
+    }
+
+    /** The run once all of the stage is confirmed. */
+    static Run past(Run before, Stage stage, Settings settings) {
+        Run run = listed(before, stage);
+        return run.after(run.keysOf(stage).stream()
+                .flatMap(key -> confirmed(new Subject(run.workflow(), key, settings)).stream())
+                .toList());
+    }
+
+    /** The operation is ready, with any approval given. */
+    static Entry.Frozen frozen(Subject subject, @Nullable Instant notBefore) {
+        return new Entry.Frozen(
+                START,
+                subject.key(),
+                SEED,
+                0,
+                PLACEHOLDER,
+                null,
+                subject.risk(),
+                subject.keyRetention() != null,
+                false,
+                notBefore);
+    }
+
+    static List<Entry> confirmed(Subject subject) {
+        return List.of(frozen(subject, null), vouched(subject));
+    }
+
+    /** Confirmed, after an attempt that has just timed out and may still be on its way. */
+    static List<Entry> confirmedAfterTimeout(Subject subject) {
+        OperationKey key = subject.key();
+        return List.of(
+                frozen(subject, null),
+                new Entry.Sent(START.minus(subject.timeout()), key, 0, subject.timeout(), "", Spend.NOTHING),
+                new Entry.TakenOver(START, key),
+                vouched(subject));
+    }
+
+    private static Entry vouched(Subject subject) {
+        return new Entry.Vouched(START, subject.key(), Json.NULL, null);
+    }
+}

@@ -1,0 +1,206 @@
+package dev.waybill.specification;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.expression.Value;
+import dev.waybill.expression.Variable;
+import dev.waybill.json.Json;
+import dev.waybill.recovery.Answer;
+import dev.waybill.recovery.Attempt;
+import dev.waybill.recovery.Decision;
+import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Finding;
+import dev.waybill.recovery.Freezing;
+import dev.waybill.recovery.Judge;
+import dev.waybill.recovery.Knowledge;
+import dev.waybill.recovery.Next;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Run;
+import dev.waybill.recovery.Signal;
+import dev.waybill.recovery.Spend;
+import dev.waybill.recovery.Terms;
+import dev.waybill.recovery.Times;
+import dev.waybill.specification.Failure.Blow;
+import dev.waybill.specification.Failure.Truth;
+import dev.waybill.workflow.Outcome;
+import dev.waybill.workflow.Policy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives one operation through one failure, as the engine would: it asks {@link Decision}, lets a model destination
+ * answer, and folds what {@link Judge} makes of that. Whether {@code done} holds or a lookup matches depends on a run's
+ * data, so there the model states the finding itself.
+ */
+final class Trial {
+    private final Subject subject;
+    private final Failure failure;
+    private final Pace pace;
+    private final Terms terms;
+    private final Shortcut shortcut;
+
+    private Run run;
+    private Instant now = ModelRun.START;
+    private long sends;
+    private @Nullable Knowledge resentOn;
+    private boolean awaitedWebhook;
+
+    private Trial(Subject subject, Policy policy, Failure failure, Pace pace) {
+        this.subject = subject;
+        this.failure = failure;
+        this.pace = pace;
+        this.shortcut = new Shortcut(policy, pace);
+        this.run = ready(subject, pace);
+        Terms live = Terms.of(run, operation(), policy, subject.settings().destinations(), now);
+        // A budget is the whole run's, and only ever ends a history sooner.
+        this.terms = new Terms(
+                pace.fix(policy),
+                live.timeout(),
+                live.site(),
+                live.keyRetention(),
+                live.refreshable(),
+                false,
+                null,
+                null);
+    }
+
+    static History of(Subject subject, Policy policy, Failure failure, Pace pace) {
+        return new Trial(subject, policy, failure, pace).play();
+    }
+
+    private static Run ready(Subject subject, Pace pace) {
+        Run run = ModelRun.start(subject.workflow());
+        Instant notBefore = null;
+        if (subject.key().undoes()) {
+            Subject write = subject.at(subject.key().call());
+            run = run.after(pace == Pace.LATE ? ModelRun.confirmedAfterTimeout(write) : ModelRun.confirmed(write));
+            notBefore = Freezing.stragglersEnd(run.operation(write.key()));
+        }
+        return run.after(List.of(ModelRun.frozen(subject, notBefore)));
+    }
+
+    private History play() {
+        if (pace == Pace.LATE) {
+            now = operation().round().since().plus(terms.policy().deadline());
+        }
+        while (true) {
+            Next next = Decision.next(operation(), terms, now);
+            if (next instanceof Next.WaitUntil wait) {
+                waitUntil(wait.time());
+            } else if (next instanceof Next.Send || next instanceof Next.LookUp || next instanceof Next.PollAt) {
+                call(next);
+            } else {
+                Duration took = Duration.between(ModelRun.START, now);
+                return new History(failure, operation(), next, took, resentOn, awaitedWebhook, shortcut.passedSends());
+            }
+        }
+    }
+
+    private void call(Next next) {
+        Instant later = shortcut.before(next, operation(), now);
+        if (later.isAfter(now)) {
+            now = later;
+        } else if (next instanceof Next.Send) {
+            send();
+        } else {
+            look(next instanceof Next.PollAt ? Attempt.Kind.POLL : Attempt.Kind.LOOKUP);
+        }
+    }
+
+    private void send() {
+        if (++sends == 2) {
+            resentOn = operation().knowledge();
+        }
+        var sent = new Entry.Sent(now, subject.key(), sends, terms.timeout(), terms.site(), Spend.NOTHING);
+        fold(sent);
+        if (sends == 1 && failure.blow() == Blow.CRASH) {
+            now = now.plus(subject.settings().lease());
+            fold(new Entry.TakenOver(now, subject.key()));
+            return;
+        }
+        Optional<Signal> signal = failure.signal(sends);
+        spend(signal.orElse(null) instanceof Signal.Fault fault && fault.outcome() == Outcome.UNKNOWN);
+        if (signal.isPresent()) {
+            fold(judge().call(sent, signal.get()));
+            return;
+        }
+        boolean pending = failure.blow() == Blow.ACCEPTANCE || failure.truth() == Truth.UNDERWAY;
+        String pollUrl = subject.action().poll() == null ? null : "its poll";
+        Answer answer =
+                pending ? evidence(Outcome.ACCEPTED, new Finding.Underway(null, pollUrl, null)) : evidence(Truth.DONE);
+        fold(new Entry.Answered(now, subject.key(), sends, answer, Spend.NOTHING));
+    }
+
+    private void look(Attempt.Kind kind) {
+        Instant began = now;
+        spend(false);
+        fold(
+                failure.truth() == Truth.HIDDEN
+                        ? judge().lookup(began, Signal.Fault.neverLeft("no connection"))
+                        : new Entry.Looked(
+                                now, subject.key(), operation().id(), kind, began, evidence(failure.truth())));
+    }
+
+    /** A webhook comes, if one is due, just as the rules are about to give up on it. */
+    private void waitUntil(Instant time) {
+        boolean lastWait =
+                subject.action().callback() != null && Decision.next(operation(), terms, time) instanceof Next.Ask;
+        awaitedWebhook |= lastWait;
+        if (lastWait && hearsOfIt()) {
+            now = Times.later(now, time.minus(Shortcut.MOMENT));
+            fold(new Entry.Looked(
+                    now, subject.key(), operation().id(), Attempt.Kind.EVENT, now, evidence(failure.truth())));
+        } else {
+            now = time;
+        }
+    }
+
+    /** A correlation that comes from the answer is lost with it. */
+    private boolean hearsOfIt() {
+        Value correlation = requireNonNull(subject.action().callback()).correlation();
+        boolean pending = operation().knowledge() instanceof Knowledge.Pending;
+        boolean correlated = correlation == null
+                || failure.blow() == Blow.ACCEPTANCE
+                || correlation.mentions().noneMatch(mention -> mention.variable() == Variable.RESPONSE);
+        return correlated
+                && switch (failure.truth()) {
+                    case DONE, FAILED -> true;
+                    case UNDERWAY -> !pending;
+                    case ABSENT, TWICE, HIDDEN -> false;
+                };
+    }
+
+    private void spend(boolean timesOut) {
+        boolean slow = pace == Pace.LATE || (pace == Pace.PLAIN && timesOut);
+        now = now.plus(slow ? terms.timeout() : Shortcut.MOMENT);
+    }
+
+    private static Answer evidence(Truth truth) {
+        return switch (truth) {
+            case DONE -> evidence(Outcome.CONFIRMED, new Finding.Done(Json.NULL, null, false));
+            case FAILED -> evidence(Outcome.REJECTED, new Finding.Failed(Json.NULL, null));
+            case UNDERWAY -> evidence(Outcome.ACCEPTED, new Finding.Underway(null, null, null));
+            case TWICE -> evidence(Outcome.CONFIRMED, new Finding.Several(2));
+            case ABSENT, HIDDEN -> evidence(Outcome.CONFIRMED, new Finding.Nothing());
+        };
+    }
+
+    private static Answer evidence(Outcome outcome, Finding finding) {
+        return new Answer(outcome, "was " + outcome.word(), null, null, null, null, finding);
+    }
+
+    private Judge judge() {
+        return new Judge(run, operation(), subject.destination(), now);
+    }
+
+    private void fold(Entry entry) {
+        run = run.after(List.of(entry));
+    }
+
+    private Operation operation() {
+        return run.operation(subject.key());
+    }
+}

@@ -1,0 +1,67 @@
+package dev.waybill.specification;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.workflow.Policy;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Every failure of one action, at every pace, under one policy. */
+final class Trials {
+    private final String policyName;
+    private final Policy policy;
+    private final Map<Pace, List<History>> histories = new EnumMap<>(Pace.class);
+
+    private Trials(Subject subject, String policyName) {
+        this.policyName = policyName;
+        this.policy = subject.policy(policyName);
+        List<Failure> failures = Stream.of(Failure.values())
+                .filter(failure -> failure.befalls(subject))
+                .toList();
+        for (Pace pace : Pace.values()) {
+            histories.put(
+                    pace,
+                    failures.stream()
+                            .map(failure -> Trial.of(subject, policy, failure, pace))
+                            .toList());
+        }
+    }
+
+    /** Under its own policy, and then under its canary. */
+    static List<Trials> of(Subject subject) {
+        return subject.policyNames().stream()
+                .map(name -> new Trials(subject, name))
+                .toList();
+    }
+
+    String policyName() {
+        return policyName;
+    }
+
+    Policy policy() {
+        return policy;
+    }
+
+    List<History> at(Pace pace) {
+        return requireNonNull(histories.get(pace));
+    }
+
+    History of(Failure failure, Pace pace) {
+        return at(pace).stream()
+                .filter(history -> history.failure() == failure)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** A history too long to play may use all the attempts of its policy. */
+    WorstCase worstCase() {
+        return histories.values().stream()
+                .flatMap(List::stream)
+                .map(history -> new WorstCase(
+                        history.abridged() && history.attempts() > 0 ? policy.attempts() : history.attempts(),
+                        history.took()))
+                .reduce(WorstCase.NONE, WorstCase::or);
+    }
+}

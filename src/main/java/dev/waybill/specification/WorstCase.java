@@ -1,0 +1,32 @@
+package dev.waybill.specification;
+
+import java.time.Duration;
+
+/** The most attempts, and the longest time, until automation has finished or a person has the case. */
+public record WorstCase(long attempts, Duration time) {
+    static final WorstCase NONE = new WorstCase(0, Duration.ZERO);
+
+    WorstCase or(WorstCase other) {
+        return new WorstCase(Math.max(attempts, other.attempts), longer(other));
+    }
+
+    WorstCase then(WorstCase other) {
+        return new WorstCase(attempts + other.attempts, time.plus(other.time));
+    }
+
+    WorstCase beside(WorstCase other) {
+        return new WorstCase(attempts + other.attempts, longer(other));
+    }
+
+    WorstCase times(int count) {
+        return new WorstCase(attempts * count, time.multipliedBy(count));
+    }
+
+    private Duration longer(WorstCase other) {
+        return time.compareTo(other.time) >= 0 ? time : other.time;
+    }
+
+    String describe() {
+        return Wording.count(attempts, "attempt") + " and " + Wording.duration(time);
+    }
+}
