@@ -30,13 +30,14 @@ class Deadlines implements AutoCloseable {
     }
 
     Signal within(Dispatch dispatch, Supplier<Signal> call) {
+        Duration cutShort = dispatch.timeout().minus(remaining(dispatch));
         Future<Signal> signal =
                 threads.submit(() -> remaining(dispatch).isNegative() ? dispatch.tooLate() : call.get());
         try {
             return signal.get(remaining(dispatch).toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {
             signal.cancel(true);
-            return dispatch.timedOut();
+            return dispatch.timedOut(cutShort);
         } catch (ExecutionException e) {
             return threw(requireNonNullElse(e.getCause(), e), Outcome.UNKNOWN);
         } catch (InterruptedException e) {

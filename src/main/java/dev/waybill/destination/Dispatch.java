@@ -6,6 +6,7 @@ import dev.waybill.recovery.Request;
 import dev.waybill.recovery.Signal;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Durations;
+import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param destination null for a message, a Camel route or an announcement
  * @param reads whether it is safe to follow a redirect, and needs no marker
- * @param repeatable whether doubt about it is cheap, so that it may risk a connection that has gone stale
+ * @param pooled whether it may take a connection that other calls have used
  * @param deadline by when it has ended; the ledger counts on that, so it is never begun later
  */
 public record Dispatch(
@@ -25,7 +26,7 @@ public record Dispatch(
         @Nullable Destination destination,
         UUID operation,
         boolean reads,
-        boolean repeatable,
+        boolean pooled,
         Duration timeout,
         Instant deadline,
         Trace trace) {
@@ -39,8 +40,9 @@ public record Dispatch(
         return (Dispatch) requireNonNull(exchange.getMessage().getBody());
     }
 
-    Signal.Fault timedOut() {
-        return Signal.Fault.timedOut(timeout);
+    /** @param cutShort how much of the timeout had passed when the call left */
+    Signal.Fault timedOut(Duration cutShort) {
+        return Signal.Fault.timedOut(timeout, cutShort);
     }
 
     Signal.Fault tooLate() {

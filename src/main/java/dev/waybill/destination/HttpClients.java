@@ -73,7 +73,7 @@ class HttpClients implements AutoCloseable {
     }
 
     CloseableHttpClient clientFor(Dispatch dispatch) {
-        return dispatch.repeatable() ? reusing : fresh;
+        return dispatch.pooled() ? reusing : fresh;
     }
 
     /** The caller cancels this once it has read the answer. */

@@ -82,7 +82,8 @@ final class Redaction {
                         fault.outcome(),
                         fault.reason(),
                         fault.status(),
-                        clean(detail, Json.parse(detail).orElse(Json.NULL)));
+                        clean(detail, Json.parse(detail).orElse(Json.NULL)),
+                        fault.cutShort());
     }
 
     Signal clean(Signal signal) {

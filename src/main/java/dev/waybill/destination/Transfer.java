@@ -28,6 +28,7 @@ final class Transfer extends HttpClientContext {
     private final InstantSource clock;
     private @Nullable Secret token;
     private volatile boolean left;
+    private volatile Duration cutShort = Duration.ZERO;
     private volatile boolean expired;
     private volatile boolean proxied;
 
@@ -96,10 +97,12 @@ final class Transfer extends HttpClientContext {
 
     /** Called with the connection open, just before the first byte. A node that has stalled does not send late. */
     void leave() throws IOException {
-        if (remaining().isNegative()) {
+        Duration remaining = remaining();
+        if (remaining.isNegative()) {
             expired = true;
             throw new IOException("past the deadline");
         }
+        cutShort = dispatch.timeout().minus(remaining);
         left = true;
     }
 
@@ -121,7 +124,7 @@ final class Transfer extends HttpClientContext {
 
     Signal.Fault failed(Exception e) {
         if (expired) {
-            return left ? dispatch.timedOut() : dispatch.tooLate();
+            return left ? dispatch.timedOut(cutShort) : dispatch.tooLate();
         }
         // An exception's message may quote the URL, and so the run's data.
         String cause = e.getClass().getSimpleName();

@@ -44,19 +44,26 @@ final class Dispatches {
         Entry.Sent intent = call.intent();
         boolean reads = intent == null || !operation.risk().writes();
         Duration timeout = intent == null ? Terms.timeoutOf(operation.action(), call.destination()) : intent.timeout();
-        boolean repeatable = reads
-                || (operation.risk() == Risk.WRITE
-                        && (operation.frozen().keyed() || operation.action().harmless()));
         Trace trace = Trace.of(turn.run().accepted());
         return new Dispatch(
                 request,
                 call.destination(),
                 operation.id(),
                 reads,
-                repeatable,
+                turn.next() instanceof Next.PollAt || doubtIsCheap(operation),
                 timeout,
                 call.began().plus(timeout),
                 intent == null ? trace.look(operation.id(), call.began()) : trace.call(intent));
+    }
+
+    /**
+     * Any other write gets a new connection, since a stale one would put it in doubt for nothing. So does its lookup: on an
+     * old one it could overtake a write that still waits for an overloaded server to accept it, and "prove" that absent.
+     */
+    private static boolean doubtIsCheap(Operation operation) {
+        return operation.risk() == Risk.READ
+                || (operation.risk() == Risk.WRITE
+                        && (operation.frozen().keyed() || operation.action().harmless()));
     }
 
     private static Request requestFor(Turn turn) throws EvaluationException {

@@ -41,9 +41,12 @@ public final class Judge {
     /** The end of the attempt {@code sent}. */
     public Entry.Answered call(Entry.Sent sent, Signal signal) {
         if (!(signal instanceof Signal.Response response)) {
-            Answer answer = Reading.fault((Signal.Fault) signal);
+            Signal.Fault fault = (Signal.Fault) signal;
+            Answer answer = Reading.fault(fault);
+            // Its author chose settle to follow a whole timeout, and Waybill's own slowness must not eat into that.
+            Instant end = operation.risk().writes() ? now.plus(fault.cutShort()) : now;
             Spend spend = answer.outcome() == Outcome.TRANSIENT ? Spend.NOTHING : sent.spend();
-            return new Entry.Answered(now, operation.key(), sent.attempt(), answer, spend);
+            return new Entry.Answered(end, operation.key(), sent.attempt(), answer, spend);
         }
         Scope seen = scope.with(Variable.RESPONSE, response.json());
         return new Entry.Answered(

@@ -56,16 +56,22 @@ public sealed interface Signal {
      *
      * @param reason fit for a log: it holds no payload
      * @param detail what the other side said, which may
+     * @param cutShort how much of its timeout a call spent before it left, so that the destination never had it
      */
     record Fault(
             Outcome outcome,
             String reason,
             @Nullable Integer status,
-            @Nullable String detail) implements Signal {
+            @Nullable String detail,
+            Duration cutShort) implements Signal {
         static final String TIMED_OUT = "timed out after ";
 
-        public static Fault timedOut(Duration timeout) {
-            return unknown(TIMED_OUT + Durations.format(timeout));
+        public Fault(Outcome outcome, String reason, @Nullable Integer status, @Nullable String detail) {
+            this(outcome, reason, status, detail, Duration.ZERO);
+        }
+
+        public static Fault timedOut(Duration timeout, Duration cutShort) {
+            return new Fault(Outcome.UNKNOWN, TIMED_OUT + Durations.format(timeout), null, null, cutShort);
         }
 
         public static Fault neverLeft(String reason) {

@@ -13,21 +13,32 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.waybill.json.Json;
+import dev.waybill.recovery.Request;
 import dev.waybill.recovery.UrlEncoding;
 import dev.waybill.sandbox.Reply;
 import dev.waybill.sandbox.Sandbox;
 import dev.waybill.sandbox.Visit;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
+import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestHome;
+import dev.waybill.workflow.Method;
+import dev.waybill.workflow.Transport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -181,6 +192,43 @@ class HttpCallsTest {
         });
 
         assertThat(run.openCase("unknown-outcome").path("reason").asString()).contains("timed out after 500ms");
+    }
+
+    @Test
+    void theLookupOfAnUnkeyedWriteCannotOvertakeItOnAnOlderConnection() throws IOException {
+        var callers = new CopyOnWriteArrayList<InetSocketAddress>();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            callers.add(exchange.getRemoteAddress());
+            byte[] body = (callers.size() > 3 ? "{\"results\": [{}]}" : "{\"results\": []}").getBytes(UTF_8);
+            exchange.sendResponseHeaders(exchange.getRequestMethod().equals("POST") ? 500 : 200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.start();
+        try {
+            s.destination("url", "http://127.0.0.1:" + server.getAddress().getPort())
+                    .steps(Steps.read("before"), write("a", Steps.lookup("a", "1m")));
+
+            assertThat(s.finish().attempts("a")).hasSize(3);
+            assertThat(callers).hasSize(4).doesNotHaveDuplicates();
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void aTimeoutSaysHowMuchOfItPassedBeforeTheRequestLeft() throws IOException {
+        Instant now = Instant.EPOCH;
+        var request = new Request.Http(Method.POST, "/a", "", Map.of(), null, null);
+        var dispatch = new Dispatch(
+                request, null, new UUID(0, 0), false, false, Duration.ofSeconds(10), now.plusSeconds(3), null);
+        var transfer = new Transfer(dispatch, new Transport(null, null), InstantSource.fixed(now));
+
+        transfer.leave();
+        transfer.expire();
+
+        assertThat(transfer.failed(new IOException()).cutShort()).isEqualTo(Duration.ofSeconds(7));
     }
 
     @Test

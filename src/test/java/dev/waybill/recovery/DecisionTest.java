@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.testing.Declared;
 import dev.waybill.testing.Steps;
+import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ class DecisionTest {
     private static final Map<String, Signal> ANSWERS = Map.ofEntries(
             Map.entry("refused", Signal.Fault.neverLeft("refused")),
             Map.entry("lost", Signal.Fault.unknown("lost its reply")),
+            Map.entry("left-late", new Signal.Fault(Outcome.UNKNOWN, "timed out", null, null, Duration.ofSeconds(3))),
             Map.entry("429+20s", response(429, "{}", "retry-after", "20")),
             Map.entry("429+date", response(429, "{}", "retry-after", "Tue, 01 Jan 2030 00:00:30 GMT")),
             Map.entry("429+1h", response(429, "{}", "retry-after", "3600")),
@@ -125,6 +127,7 @@ class DecisionTest {
             a match is never sent again             | settle reference  | send:lost look:one-working look:none look:none look:one | done
             a failed lookup authorises nothing      | keyed settle      | send:lost look:500 look:404 look:page look:lost look:500 look:500 look:500 look:500 look@55:500 | unknown-outcome: its lookup answered 500
             proof comes only after settle           | settle            | send@0:lost look@1:none look@3:none look@5:none send@5:201 | done
+            a write that left late settles later    | settle            | send@0:left-late look@4:none look@6:none look@8:none send@8:201 | done
             a search that lags causes no duplicate  | settle            | send:lost look:none look:none look:one | done
             a crashed attempt ends at its timeout   | settle            | send@0:crash look@11:none look@13:none look@15:none send:201 | done
             or when it is taken over, if later      | settle            | send@0:crash+30s look@31:none look@33:none look@35:none send:201 | done
