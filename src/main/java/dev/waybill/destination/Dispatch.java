@@ -6,7 +6,6 @@ import dev.waybill.recovery.Request;
 import dev.waybill.recovery.Signal;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Durations;
-import dev.waybill.workflow.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;

@@ -18,12 +18,14 @@ final class Carrier {
 
     private final Engine engine;
     private final Ledger ledger;
+    private final LongRuns longRuns;
     private final Claims claims;
     private final InstantSource clock;
 
     Carrier(Engine engine, Ledger ledger, Claims claims, InstantSource clock) {
         this.engine = engine;
         this.ledger = ledger;
+        this.longRuns = new LongRuns(ledger);
         this.claims = claims;
         this.clock = clock;
     }
@@ -43,7 +45,7 @@ final class Carrier {
             String id = journey.run().id();
             try {
                 engine.carry(journey);
-                journey.release();
+                longRuns.remember(journey.release());
                 return;
             } catch (Journey.Overtaken overtaken) {
                 // A run that collides at its very first append is a copy of another.
@@ -66,7 +68,7 @@ final class Carrier {
         while (true) {
             try {
                 Optional<Stored> stored =
-                        ledger.load(id).filter(found -> found.run().id().equals(id) && claims.holds(found));
+                        longRuns.load(id).filter(found -> found.run().id().equals(id) && claims.holds(found));
                 if (stored.isEmpty()) {
                     tell(id, seen);
                 }

@@ -137,7 +137,7 @@ final class Journey {
     }
 
     /** Commits, and leaves the run to the ledger: ended, parked, or with a case, which wakes it when it falls due. */
-    synchronized void release() {
+    synchronized Stored release() {
         requireUnfailed();
         Parking parked = parking;
         if (parked == null && !run.state().atRest() && !Course.awaitsItsTurn(run)) {
@@ -150,6 +150,7 @@ final class Journey {
                         .min(Comparator.naturalOrder())
                         .orElse(null),
                 parked == null ? null : parked.heldBy()));
+        return stored;
     }
 
     /** Ends the journey's work. Camel swallows what goes wrong in a completion, so the journey has to remember it. */

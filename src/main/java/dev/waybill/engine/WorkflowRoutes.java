@@ -100,7 +100,7 @@ final class WorkflowRoutes extends RouteBuilder {
             return atOnce(route, parallel);
         }
         if (stage instanceof Step step && step.each() != null) {
-            return inTurn(route.process(exchange -> moves.list(exchange, step)), run -> run.keysOf(step));
+            return inTurn(route.process(exchange -> moves.list(exchange, step)), run -> Course.unsettled(run, step));
         }
         return once(route, constant(stage.id()));
     }

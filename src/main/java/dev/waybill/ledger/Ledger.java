@@ -3,6 +3,8 @@ package dev.waybill.ledger;
 import dev.waybill.home.LiveSetup;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Run;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,6 +95,21 @@ public class Ledger {
         return loadAll(List.of(id)).stream().findFirst();
     }
 
+    /** The run with what has been appended since, or nothing if the ledger no longer has what was known of it. */
+    public Optional<Stored> catchUp(Stored known) {
+        List<Row> rows = jdbc.sql("""
+                SELECT 1 AS place, (SELECT node FROM runs WHERE id = :run) AS node, seq, body
+                FROM entries WHERE run = :run AND seq >= :last ORDER BY seq
+                """)
+                .param("run", known.run().id())
+                .param("last", known.next() - 1)
+                .query(Ledger::row)
+                .list();
+        return rows.isEmpty() || rows.get(0).seq() != known.next() - 1
+                ? Optional.empty()
+                : Optional.of(fold(known.run(), rows, 1));
+    }
+
     /** Those of the runs that exist, in the order given. */
     public List<Stored> loadAll(List<String> ids) {
         List<Row> rows = jdbc.sql("""
@@ -104,11 +121,7 @@ public class Ledger {
                 ORDER BY asked.place, entries.seq
                 """)
                 .param((Object) ids.stream().filter(id -> id.indexOf(0) < 0).toArray(String[]::new))
-                .query((row, n) -> new Row(
-                        row.getLong("place"),
-                        row.getObject("node", UUID.class),
-                        row.getInt("seq"),
-                        EntryFormat.read(row.getBytes("body"))))
+                .query(Ledger::row)
                 .list();
         // Folding may have to read a workflow, so it waits until the connection has been given back.
         return rows.stream()
@@ -121,13 +134,26 @@ public class Ledger {
 
     private record Row(long place, @Nullable UUID node, int seq, List<Entry> entries) {}
 
+    private static Row row(ResultSet row, int number) throws SQLException {
+        return new Row(
+                row.getLong("place"),
+                row.getObject("node", UUID.class),
+                row.getInt("seq"),
+                EntryFormat.read(row.getBytes("body")));
+    }
+
     private Stored fold(List<Row> rows) {
-        List<Entry> entries =
-                rows.stream().flatMap(row -> row.entries().stream()).toList();
-        Entry.Accepted accepted = (Entry.Accepted) entries.get(0);
+        Entry.Accepted accepted = (Entry.Accepted) rows.get(0).entries().get(0);
+        return fold(Run.start(definitions.workflow(accepted.workflow()), accepted), rows, 0);
+    }
+
+    private static Stored fold(Run run, List<Row> rows, int known) {
         Row last = rows.get(rows.size() - 1);
         return new Stored(
-                Run.start(definitions.workflow(accepted.workflow()), accepted).after(entries),
+                run.after(rows.stream()
+                        .skip(known)
+                        .flatMap(row -> row.entries().stream())
+                        .toList()),
                 last.seq() + 1,
                 last.node());
     }

@@ -39,7 +39,11 @@ public final class Course {
     }
 
     public static boolean settled(Run run, Stage stage) {
-        return run.keysOf(stage).stream().allMatch(key -> settled(run, key));
+        return unsettled(run, stage).isEmpty();
+    }
+
+    public static List<OperationKey> unsettled(Run run, Stage stage) {
+        return run.keysOf(stage).stream().filter(key -> !settled(run, key)).toList();
     }
 
     /**

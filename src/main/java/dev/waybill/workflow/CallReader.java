@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the request of a step, an undo or a lookup. */
@@ -34,7 +35,7 @@ final class CallReader {
     Call read() {
         List<String> kinds = KINDS.stream().filter(fields::has).toList();
         if (kinds.isEmpty()) {
-            if (KINDS.stream().noneMatch(fields::misspelt)) {
+            if (Stream.concat(KINDS.stream(), Level.NO_CALL.stream()).noneMatch(fields::misspelt)) {
                 fields.mistake("http", "there is nothing to call; add one of " + String.join(", ", KINDS));
             }
             return null;

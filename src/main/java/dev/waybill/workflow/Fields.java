@@ -83,7 +83,7 @@ final class Fields {
 
     /** Whether an unknown field already has this one as its suggestion, which makes "it is missing" needless to say. */
     boolean misspelt(String name) {
-        List<String> known = level.fields();
+        List<String> known = level.suggestions();
         return mapping.fields().keySet().stream()
                 .anyMatch(typed ->
                         !known.contains(typed) && Spelling.nearest(typed, known).equals(Optional.of(name)));

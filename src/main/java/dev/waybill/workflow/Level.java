@@ -22,6 +22,9 @@ enum Level {
     CALLBACK("a callback", "for within result"),
     OUTCOMES("a set of outcomes", String.join(" ", Worded.words(Outcome.class)));
 
+    /** The fields that make a step something other than a call. */
+    static final List<String> NO_CALL = List.of("wait", "parallel");
+
     private static final class Shared {
         static final String CALL = "to http query headers body form sql params jms route";
         static final String ACTION = "when owner policy timeout risk idempotent outcomes result reference done failed"
@@ -66,9 +69,6 @@ enum Level {
 
     /** A misspelt {@code wait} or {@code parallel} makes its step look like a call. */
     List<String> suggestions() {
-        return this == STEP
-                ? Stream.concat(fields().stream(), Stream.of("wait", "parallel"))
-                        .toList()
-                : fields();
+        return this == STEP ? Stream.concat(fields().stream(), NO_CALL.stream()).toList() : fields();
     }
 }

@@ -115,6 +115,19 @@ class EachTest {
         assertThat(s.finish(lines(30)).summary()).isEqualTo("keyed has 30 items: 29 done, 1 skipped.");
     }
 
+    @Test
+    void aLongListResumesWhereItParked() {
+        s.steps(undoable("a", EACH, "approval: index % 20 == 19"));
+
+        RunView run = s.finish(lines(60));
+        for (int approvals = 0; approvals < 2; approvals++) {
+            run = s.resolve(run.openCase("approval"), "approve");
+        }
+
+        assertThat(s.resolve(run.openCase("approval"), "decline").state()).isEqualTo("compensated");
+        assertThat(s.story()).hasSize(2 * 59);
+    }
+
     private static String lines(int count) {
         return "{\"lines\": " + IntStream.range(0, count).boxed().toList() + "}";
     }

@@ -17,6 +17,7 @@ import dev.waybill.testing.TestNode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -140,6 +141,37 @@ class ParallelTest {
 
         assertThat(s.finish().state()).isEqualTo("completed");
         assertThat(s.story()).containsExactlyInAnyOrder("+a", "+b", "+c");
+    }
+
+    @Test
+    void branchesStayWithinTheirPool() {
+        s.property("waybill.pools." + s.name + ".workers", "2");
+        s.workflow("pool: " + s.name, parallel("all", write("a"), write("b"), write("c"), write("d")));
+        Stream.of("a", "b", "c", "d").forEach(service -> s.world.script("POST " + service, heldBy(letA, honest())));
+
+        s.start();
+
+        Scenario.patiently()
+                .during(Duration.ofMillis(200))
+                .until(() -> s.world.visits().size() == 2);
+        letA.countDown();
+        assertThat(s.atRest().state()).isEqualTo("completed");
+    }
+
+    @Test
+    void aBranchThatIsDueAgainDoesNotWaitForTheWholeListOfItsSibling() {
+        s.steps(parallel("both", step("pause", "wait: 1m"), write("b", "each: ${[1, 2]}", "timeout: 5m")));
+        s.world.script("POST b", heldBy(letA, honest()), heldBy(letB, honest()));
+        s.start();
+        s.reached("POST b", 1);
+        s.until(run -> run.step("pause").hasNonNull("until"));
+
+        TestNode.shared().clock().advance(Duration.ofMinutes(1));
+        letA.countDown();
+
+        s.until(run -> run.step("pause").path("state").asString().equals("confirmed"));
+        letB.countDown();
+        assertThat(s.atRest().state()).isEqualTo("completed");
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.waybill.engine.CrashPoint;
 import dev.waybill.testing.Broker;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
+import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestHome;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,6 +48,14 @@ class CrashTest {
     private final Scenario found = scenario(write("a", lookup("a", "200ms")), write("b"));
     private final Scenario unsent = scenario(write("a", lookup("a", "200ms")), write("b"));
     private final Scenario undoing = scenario(undoable("a"), undoable("b"), write("c"));
+    private final Scenario branches = scenario(
+            Steps.parallel(
+                    "all",
+                    undoable("keyed", "each: ${[1, 2, 3]}"),
+                    undoable("a", lookup("a", "200ms")),
+                    Steps.step("pause", "wait: 3s")),
+            write("last"));
+    private final Scenario undoingAList = scenario(undoable("a", "each: ${[1, 2, 3]}"), write("last"));
     private final Scenario queued = scenario(write("keyed"));
     private final Scenario slow = scenario(write("a"), write("b"));
     private final Map<String, Scenario> frozen =
@@ -68,6 +77,10 @@ class CrashTest {
         unsent.world.script("POST a", hang());
         undoing.world.script("POST c", status(400));
         undoing.world.script("DELETE b", applyThen(hang()));
+        branches.world.script("POST keyed", honest(), applyThen(hang()));
+        branches.world.script("POST a", applyThen(hang()));
+        undoingAList.world.script("POST last", status(400));
+        undoingAList.world.script("DELETE a", honest(), applyThen(hang()));
         node = new ServeProcess(home, "--spring.main.sources=" + FreezeAtCrashPoints.class.getName()).awaitReady();
         queued.finish();
 
@@ -82,7 +95,12 @@ class CrashTest {
             Map<Scenario, String> moments = Map.of(
                     plain, "POST a", keyed, "POST keyed", found, "POST a", unsent, "POST a", undoing, "DELETE b");
             moments.keySet().forEach(Scenario::start);
+            branches.start();
+            undoingAList.start();
             moments.forEach((scenario, route) -> scenario.reached(route, 1));
+            branches.reached("POST a", 1);
+            branches.reached("POST keyed", 2);
+            undoingAList.reached("DELETE a", 2);
             IntStream.range(0, BURST).forEach(i -> agent.request(queued.request("burst-" + i, "{}")));
         }
         node.kill();
@@ -123,6 +141,14 @@ class CrashTest {
         assertThat(undoing.atRest().state()).isEqualTo("compensated");
         assertThat(undoing.story()).containsExactly("+a", "+b", "-b", "-a");
         assertThat(undoing.world.visits("POST c")).hasSize(1);
+    }
+
+    @Test
+    void branchesListsAndWaitsGoOnWhereTheyWere() {
+        assertThat(branches.atRest().state()).isEqualTo("completed");
+        assertThat(branches.story()).containsExactlyInAnyOrder("+keyed", "+keyed", "+keyed", "+a", "+last");
+        assertThat(undoingAList.atRest().state()).isEqualTo("compensated");
+        assertThat(undoingAList.story()).containsExactly("+a", "+a", "+a", "-a", "-a", "-a");
     }
 
     @Test

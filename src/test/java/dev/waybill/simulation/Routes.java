@@ -106,7 +106,7 @@ final class Routes {
         if (stage instanceof Step step && step.each() != null) {
             Freezing.list(run(), step, time.now()).forEach(journey::record);
         }
-        inTurn(run().keysOf(stage), onward, stop);
+        inTurn(Course.unsettled(run(), stage), onward, stop);
     }
 
     private void inTurn(List<OperationKey> keys, Runnable onward, Runnable stop) {

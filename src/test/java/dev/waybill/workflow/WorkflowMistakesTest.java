@@ -70,6 +70,15 @@ class WorkflowMistakesTest {
             id: a, jms: "queue:waybill.runs"                           | Waybill's own
             id: a, route: "direct:a?block=false"                       | a fixed name
             id: a, route: "direct:waybill-dead"                        | Waybill's own
+            id: a, wait: 5                                             | 5 has no unit
+            id: a, wait: 5s, http: GET /a                              | a wait makes no call
+            id: a, wiat: 5s                                            | Did you mean "wait"?
+            id: a, parallel: []                                        | at least one step
+            id: a, parallel: [{id: a, wait: 1s}]                       | already the id
+            id: a, parallel: [{id: b, wait: 1s}], each: "${input.a}"   | takes no "each"
+            id: a, parallel: [{id: b, wait: 1s}, {id: c, wait: "${steps.b}"}] | not an earlier step
+            id: a, to: d, http: GET /a, each: input.lines              | as ${input.lines}
+            id: a, to: d, http: "GET /a/${item}"                       | "item" is not available
             """)
     void aStepThatDoesNotAddUpIsRefused(String fields, String advice) {
         assertOneMistake(HEAD + "  - {" + fields + "}", 4, advice);
