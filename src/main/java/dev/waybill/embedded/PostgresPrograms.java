@@ -28,9 +28,11 @@ record PostgresPrograms(Path folder, PostgresAccount account) {
         return new PostgresPrograms(folder, account).tried();
     }
 
+    /** The same as the launcher's. */
     static Path userCache() {
         String configured = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
-        Path caches = configured.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(configured);
+        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        Path caches = configured.isEmpty() ? Path.of(home, ".cache") : Path.of(configured);
         return caches.resolve("waybill");
     }
 

@@ -34,12 +34,18 @@ final class Parts implements AutoCloseable {
 
     private final ExecutorService starters = Executors.newCachedThreadPool(Threads.named("waybill-start"));
     private final Deque<AutoCloseable> started = new ConcurrentLinkedDeque<>();
+    private final CompletableFuture<Boolean> cue = new CompletableFuture<>();
     private final CompletableFuture<LedgerAddress> ledger;
     private final CompletableFuture<BrokerLink> broker;
 
     Parts(DataFolder data, LiveSetup setup, Environment environment) {
-        ledger = CompletableFuture.supplyAsync(() -> ledger(data, environment), starters);
-        broker = CompletableFuture.supplyAsync(() -> broker(data, setup, environment), starters);
+        ledger = cue.thenApplyAsync(now -> ledger(data, environment), starters);
+        broker = cue.thenApplyAsync(now -> broker(data, setup, environment), starters);
+    }
+
+    /** Returns at once. Call it when logging has been set up, or they would print all that they do. */
+    void start() {
+        cue.complete(true);
         starters.shutdown();
     }
 
@@ -59,6 +65,7 @@ final class Parts implements AutoCloseable {
 
     @Override
     public void close() {
+        cue.cancel(false);
         CompletableFuture.allOf(ledger, broker)
                 .exceptionally(reportedAlready -> null)
                 .join();

@@ -103,6 +103,7 @@ public final class Server implements AutoCloseable {
         application.setEnvironment(environment);
         application.setRegisterShutdownHook(false);
         application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {
+            parts.start();
             context.registerBean(LiveSetup.class, () -> setup);
             context.registerBean(Node.class, () -> node);
             context.registerBean(LedgerAddress.class, parts::ledger);
