@@ -425,6 +425,19 @@
       </build>
     </profile>
 
+    <!-- For .ci/fuzz. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- The jar carries the PostgreSQL of the platform that builds it. -->
     <profile>
       <id>postgres-linux-amd64</id>

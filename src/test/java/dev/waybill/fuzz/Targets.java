@@ -1,0 +1,54 @@
+package dev.waybill.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.expression.TemplateTarget;
+import dev.waybill.home.PropertyLinesTarget;
+import dev.waybill.recovery.RetryAfterTarget;
+import dev.waybill.runs.SignatureTarget;
+import dev.waybill.workflow.DurationTarget;
+import dev.waybill.workflow.RateTarget;
+import dev.waybill.workflow.SqlTarget;
+import dev.waybill.workflow.WorkflowTarget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What Jazzer calls, for {@code .ci/fuzz}. */
+public final class Targets {
+    static final Map<String, Target> BY_NAME = new TreeMap<>(Map.of(
+            "templates", new TemplateTarget(),
+            "durations", new DurationTarget(),
+            "rates", new RateTarget(),
+            "retry-after", new RetryAfterTarget(),
+            "signatures", new SignatureTarget(),
+            "workflows", new WorkflowTarget(),
+            "sql", new SqlTarget(),
+            "properties", new PropertyLinesTarget()));
+
+    private static Target chosen;
+
+    private Targets() {}
+
+    /** Writes each target's samples into a folder of its name, under the folder given. */
+    public static void main(String[] arguments) throws IOException {
+        for (var target : BY_NAME.entrySet()) {
+            Path folder = Files.createDirectories(Path.of(arguments[0], target.getKey()));
+            List<String> samples = target.getValue().samples();
+            for (int i = 0; i < samples.size(); i++) {
+                Files.writeString(folder.resolve("sample-" + i), samples.get(i));
+            }
+        }
+    }
+
+    public static void fuzzerInitialize(String[] arguments) {
+        chosen = BY_NAME.get(arguments[0]);
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        chosen.check(new String(input, UTF_8));
+    }
+}

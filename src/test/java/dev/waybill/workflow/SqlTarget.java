@@ -1,0 +1,41 @@
+package dev.waybill.workflow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.fuzz.Target;
+import java.sql.SQLException;
+import java.util.List;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.Parser;
+
+/** The driver must find one statement, with the parameters that the scanner found. */
+public final class SqlTarget implements Target {
+    @Override
+    public List<String> samples() {
+        return List.of(
+                "INSERT INTO a (b, \"c:#d\") VALUES (:#b, ':#c''s') RETURNING id; -- :#e",
+                "SELECT $x$ :#a $x$, E'\\' :#b', :#c::text /* /* :#d */ */ FROM t WHERE j ? 'k' AND j ?? :#é");
+    }
+
+    @Override
+    public void check(String text) {
+        Target.unlessRefused(() -> SqlScanner.scan(text)).ifPresent(statement -> {
+            assertThat(statement.names()).allMatch(name -> text.contains(":#" + name));
+            // Backticks quote in other databases than PostgreSQL.
+            if (!text.contains("`")) {
+                assertThat(parametersOf(statement.jdbc()))
+                        .isEqualTo(statement.names().size());
+            }
+        });
+    }
+
+    private static int parametersOf(String jdbc) {
+        try {
+            List<NativeQuery> queries = Parser.parseJdbcSql(jdbc, true, true, true, false, false);
+            assertThat(queries).hasSizeLessThan(2);
+            return queries.isEmpty() ? 0 : queries.get(0).bindPositions.length;
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+}
