@@ -1,6 +1,7 @@
 package dev.waybill.embedded;
 
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.ActiveMQIllegalStateException;
 import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
 import org.apache.activemq.artemis.api.core.ICoreMessage;
 import org.apache.activemq.artemis.api.core.Message;
@@ -14,12 +15,20 @@ import org.apache.activemq.artemis.utils.CompositeAddress;
 
 /** The rules that neither Artemis's settings nor its security checks can express. */
 record BrokerSafeguards(BrokerAddresses addresses) implements ActiveMQServerMessagePlugin, ActiveMQServerQueuePlugin {
+    /** Waybill reads a text message whole, if only to refuse it. One that fills the heap would do so at every start. */
+    static final int MAX_MESSAGE_BYTES = 8 << 20;
+
     /** STOMP has no frame that creates a temporary queue. Brokers commonly take this prefix to mean one. */
     private static final String TEMPORARY = "/temp-queue/";
 
     @Override
     public void beforeSend(
-            ServerSession session, Transaction transaction, Message message, boolean direct, boolean noAutoCreate) {
+            ServerSession session, Transaction transaction, Message message, boolean direct, boolean noAutoCreate)
+            throws ActiveMQException {
+        if (BrokerAddresses.RUNS.equals(CompositeAddress.extractAddressName(message.getAddress()))
+                && sizeOf(message) > MAX_MESSAGE_BYTES) {
+            throw new ActiveMQIllegalStateException("The request is larger than the limit of 1 MiB");
+        }
         // Artemis's own populate-validated-user skips AMQP, whose sender could then claim any JMSXUserID.
         message.setBrokerProperty(Message.HDR_VALIDATED_USER, SimpleString.of(session.getValidatedUser()));
 
@@ -44,5 +53,12 @@ record BrokerSafeguards(BrokerAddresses addresses) implements ActiveMQServerMess
         if (name.startsWith(TEMPORARY) && !BrokerSecurity.INTERNAL_USER.equals(String.valueOf(queue.getUser()))) {
             queue.setTemporary(true).setDurable(false);
         }
+    }
+
+    /** A Core client that compresses a message states the size that it had. */
+    private static long sizeOf(Message message) {
+        long stated =
+                message.getObjectProperty(Message.HDR_LARGE_BODY_SIZE) instanceof Number size ? size.longValue() : 0;
+        return Math.max(stated, message.getWholeMessageSize());
     }
 }

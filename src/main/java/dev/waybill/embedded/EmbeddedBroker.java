@@ -38,7 +38,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         Configuration configuration = BrokerConfiguration.of(folder, inVmId, host, port);
         configuration.registerBrokerPlugin(new BrokerSafeguards(addresses));
         configuration.registerBrokerPlugin(new PrivateReplies(access, this::session));
+        var frameLimit = new StompFrameLimit();
+        configuration.registerBrokerPlugin(frameLimit);
         server = new ActiveMQServerImpl(configuration, new BrokerSecurity(access, this::queueCreators));
+        server.getServiceRegistry().addIncomingInterceptor(frameLimit);
         sweeper = new ReplyQueueSweeper(server, addresses);
     }
 

@@ -27,10 +27,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class CelJson {
     private CelJson() {}
 
-    static Object toCel(JsonNode json) {
+    /** @param touch runs for each value converted, which CEL does to the whole of a list whenever it is mentioned */
+    static Object toCel(JsonNode json, Runnable touch) {
+        touch.run();
         return switch (json.getNodeType()) {
-            case OBJECT -> new ObjectView(json);
-            case ARRAY -> new ArrayView(json);
+            case OBJECT -> new ObjectView(json, touch);
+            case ARRAY -> new ArrayView(json, touch);
             case STRING -> json.stringValue();
             case BOOLEAN -> json.booleanValue();
             case NUMBER -> number(json);
@@ -94,15 +96,17 @@ final class CelJson {
 
     private static final class ObjectView extends AbstractMap<String, Object> {
         private final JsonNode json;
+        private final Runnable touch;
 
-        ObjectView(JsonNode json) {
+        ObjectView(JsonNode json, Runnable touch) {
             this.json = json;
+            this.touch = touch;
         }
 
         @Override
         public @Nullable Object get(Object key) {
             JsonNode value = key instanceof String field ? json.get(field) : null;
-            return value == null ? null : toCel(value);
+            return value == null ? null : toCel(value, touch);
         }
 
         @Override
@@ -118,21 +122,23 @@ final class CelJson {
         @Override
         public Set<Map.Entry<String, Object>> entrySet() {
             var fields = new LinkedHashMap<String, Object>();
-            json.forEachEntry((name, value) -> fields.put(name, toCel(value)));
+            json.forEachEntry((name, value) -> fields.put(name, toCel(value, touch)));
             return fields.entrySet();
         }
     }
 
     private static final class ArrayView extends AbstractList<Object> implements RandomAccess {
         private final JsonNode json;
+        private final Runnable touch;
 
-        ArrayView(JsonNode json) {
+        ArrayView(JsonNode json, Runnable touch) {
             this.json = json;
+            this.touch = touch;
         }
 
         @Override
         public Object get(int index) {
-            return toCel(json.get(Objects.checkIndex(index, json.size())));
+            return toCel(json.get(Objects.checkIndex(index, json.size())), touch);
         }
 
         @Override

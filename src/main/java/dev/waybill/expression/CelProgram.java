@@ -3,21 +3,29 @@ package dev.waybill.expression;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelVariableResolver;
+import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** An expression that CEL's interpreter evaluates. */
-record CelProgram(String source, CelRuntime.Program program) implements Evaluator {
+record CelProgram(String source, CelRuntime.Program program, Map<Long, Meter.Call> calls) implements Evaluator {
     private static final Pattern QUOTED = Pattern.compile("'([^']+)'");
+    private static final String TOO_MUCH =
+            "its text, lists or patterns make too much work, over " + Meter.MAX_WORK + " units";
 
     @Override
     public JsonNode evaluate(Scope scope) throws EvaluationException {
+        var meter = new Meter(calls);
         CelVariableResolver variables =
-                name -> Variable.named(name).flatMap(scope::find).map(CelJson::toCel);
+                name -> Variable.named(name).flatMap(scope::find).map(json -> CelJson.toCel(json, meter::touch));
         try {
-            return CelJson.toJson(program.eval(variables));
+            Object result = program.trace(variables, meter);
+            meter.chargeFor(result);
+            return CelJson.toJson(result);
+        } catch (Meter.ExhaustedException tooMuch) {
+            throw new EvaluationException(TOO_MUCH);
         } catch (CelEvaluationException failure) {
-            throw new EvaluationException(cause(failure));
+            throw new EvaluationException(meter.exhausted() ? TOO_MUCH : cause(failure));
         }
     }
 

@@ -20,7 +20,8 @@ final class Expression implements Value {
         this.mentions = Mention.allIn(tree.getExpr());
         this.type = tree.getResultType().kind();
         mentions.forEach(vocabulary::check);
-        this.evaluator = FieldPath.of(tree.getExpr()).orElseGet(() -> new CelProgram(source, Language.program(tree)));
+        this.evaluator = FieldPath.of(tree.getExpr())
+                .orElseGet(() -> new CelProgram(source, Language.program(tree), Meter.callsIn(tree.getExpr())));
     }
 
     @Override

@@ -28,7 +28,6 @@ final class Language {
 
     private static final int MAX_CHARACTERS = 10_000;
     private static final int MAX_NESTING = 64;
-    private static final int MAX_REGEX_PROGRAM = 10_000;
 
     private static final Pattern UNDECLARED = Pattern.compile("undeclared reference to '([^']+)'");
 
@@ -37,7 +36,7 @@ final class Language {
             .comprehensionMaxIterations(MAX_ITERATIONS)
             .maxExpressionCodePointSize(MAX_CHARACTERS)
             .maxParseRecursionDepth(MAX_NESTING)
-            .maxRegexProgramSize(MAX_REGEX_PROGRAM)
+            .maxRegexProgramSize(Patterns.MAX_SIZE)
             .build();
 
     private static final CelCompiler COMPILER = compiler();
@@ -77,6 +76,9 @@ final class Language {
             return "in " + source
                     + ", ? needs a condition and two branches of one type; write dyn(null) or dyn(...) to mix types";
         }
+        if (issue.contains("'\u00A0'")) {
+            return "the expression " + source + " has a no-break space, as copied from a web page; use an ordinary one";
+        }
         boolean curly = source.chars().anyMatch(c -> "“”‘’".indexOf(c) >= 0);
         return "cannot read the expression " + source + ": " + issue + (curly ? "; use straight quotes" : "");
     }
@@ -108,6 +110,6 @@ final class Language {
     }
 
     private static Object json(String text) {
-        return CelJson.toCel(Json.parse(text).orElseThrow(() -> new CelBadFormatException("not JSON")));
+        return CelJson.toCel(Json.parse(text).orElseThrow(() -> new CelBadFormatException("not JSON")), () -> {});
     }
 }

@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 /** Reads properties from a file's text and from the command line, remembering where each was written. */
 final class PropertyLines {
     private static final Pattern ARGUMENT = Pattern.compile("--([^=\\s]+)=(.*)", Pattern.DOTALL);
+    private static final Pattern QUOTED = Pattern.compile("[\"'“‘]([^\"'“”‘’]*)[\"'”’]");
+    private static final Pattern COMMENT = Pattern.compile("\\h#\\h");
     private static final Pattern MARGINS = Pattern.compile("^[\\s\\h]+|(?<![\\s\\h])[\\s\\h]+$");
 
     private PropertyLines() {}
@@ -31,9 +33,12 @@ final class PropertyLines {
             var origin = new Origin(file, first + 1);
             try {
                 var entry = new Properties();
-                entry.load(new StringReader(String.join("\n", lines.subList(first, next))));
-                entry.forEach((name, value) ->
-                        properties.add(new Property(strip((String) name), strip((String) value), origin)));
+                String written = String.join("\n", lines.subList(first, next));
+                entry.load(new StringReader(written));
+                entry.forEach((name, value) -> {
+                    var property = new Property(strip((String) name), strip((String) value), origin);
+                    properties.add(asMeant(property, written, mistakes));
+                });
             } catch (IOException | IllegalArgumentException malformed) {
                 mistakes.add(origin, "a \\u needs four hexadecimal digits; write \\\\ for a backslash");
             }
@@ -55,6 +60,31 @@ final class PropertyLines {
             }
         }
         return properties;
+    }
+
+    /**
+     * Quotes and comments, as a shell or YAML has them, would silently become part of a password. The property goes on
+     * without them, so that they are its only mistake.
+     */
+    private static Property asMeant(Property property, String written, Mistakes mistakes) {
+        Matcher quoted = QUOTED.matcher(property.value());
+        Matcher comment = COMMENT.matcher(property.value());
+        if (comment.find() && COMMENT.matcher(written).find()) {
+            mistakes.add(
+                    property.origin(),
+                    property.name()
+                            + ": the # would be part of the value; give a comment a line of its own, or write \\# if it belongs");
+            return new Property(
+                    property.name(), strip(property.value().substring(0, comment.start())), property.origin());
+        }
+        if (quoted.matches() && !written.startsWith("\\", written.length() - 2)) {
+            mistakes.add(
+                    property.origin(),
+                    property.name()
+                            + ": the quotes would be part of the value; leave them out, or write \\ before each if they belong");
+            return new Property(property.name(), quoted.group(1), property.origin());
+        }
+        return property;
     }
 
     private static boolean continues(String line) {

@@ -27,6 +27,12 @@ public final class Json {
     /** How deep any JSON from outside may nest. */
     public static final int MAX_DEPTH = 400;
 
+    /** How many values, names and brackets it may have. Each takes up to a hundred bytes of memory. */
+    private static final int MAX_TOKENS = 1_000_000;
+
+    /** The most zeros that a number is spelt out with. */
+    private static final int MAX_ZEROS = 40;
+
     /** For Waybill's own documents. They wrap and respell JSON from outside, and must all be readable again. */
     public static final JsonMapper MAPPER = exact(StreamReadConstraints.builder()
                     .maxNestingDepth(2 * MAX_DEPTH + 100)
@@ -42,9 +48,12 @@ public final class Json {
 
     private Json() {}
 
-    /** A mapper for JSON from outside. It refuses nesting past {@code depth}, and a number too large to work with. */
+    /** A mapper for JSON from outside. It refuses nesting past {@code depth}, and a document or a number too large to work with. */
     public static JsonMapper.Builder mapper(int depth) {
-        return exact(StreamReadConstraints.builder().maxNestingDepth(depth).build())
+        return exact(StreamReadConstraints.builder()
+                        .maxNestingDepth(depth)
+                        .maxTokenCount(MAX_TOKENS)
+                        .build())
                 .nodeFactory(new BoundedExponents());
     }
 
@@ -110,9 +119,10 @@ public final class Json {
         return value.isNumber() ? plain(value.decimalValue().stripTrailingZeros()) : write(value);
     }
 
-    /** Spelling out 1e999999999 would take a gigabyte, so an absurd exponent stays an exponent. */
+    /** Spelling out a megabyte of 1e999 would fill the heap, so an absurd exponent stays an exponent. */
     private static String plain(BigDecimal number) {
-        return Math.abs((long) number.scale()) > 1000 ? number.toString() : number.toPlainString();
+        long zeros = Math.max(-(long) number.scale(), (long) number.scale() - number.precision());
+        return zeros > MAX_ZEROS ? number.toString() : number.toPlainString();
     }
 
     /** An exponent near the end of its range overflows as soon as the number is respelled. */

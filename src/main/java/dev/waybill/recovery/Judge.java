@@ -21,6 +21,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Turns what came back from a call, a lookup or a poll into an outcome, and into evidence. */
 public final class Judge {
+    private static final String BROKEN_JSON = " with JSON that is broken, too deep or has too many values";
+
     private final Operation operation;
     private final Action action;
     private final Scope scope;
@@ -90,7 +92,7 @@ public final class Judge {
     private Answer call(Signal.Response response, Scope seen) {
         Answer answer = reading.byStatus(response, operation.risk());
         if (answer.outcome() == Outcome.CONFIRMED && response.brokenJson()) {
-            return answer.as(Outcome.UNKNOWN, answer.reason() + " with broken JSON");
+            return answer.as(Outcome.UNKNOWN, answer.reason() + BROKEN_JSON);
         }
         Optional<Outcome> ruled = action.judgement().outcomes().match(seen).or(() -> byDestinationRule(seen));
         if (ruled.isPresent()) {
@@ -185,7 +187,7 @@ public final class Judge {
     private Answer read(Signal.Response response, Scope seen) {
         Answer answer = reading.byStatus(response, Risk.READ);
         if (response.successful() && response.brokenJson()) {
-            return answer.as(Outcome.UNKNOWN, answer.reason() + " with broken JSON");
+            return answer.as(Outcome.UNKNOWN, answer.reason() + BROKEN_JSON);
         }
         return byDestinationRule(seen).map(outcome -> ruled(answer, outcome)).orElse(answer);
     }

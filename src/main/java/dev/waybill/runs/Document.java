@@ -5,6 +5,7 @@ import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.json.Json;
+import dev.waybill.json.JsonMistakes;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -122,7 +123,8 @@ public final class Document {
             TokenStreamLocation at = e.getLocation();
             String where =
                     at == null ? "" : " at line " + (firstLine - 1 + at.getLineNr()) + ", column " + at.getColumnNr();
-            throw UNREADABLE.because("the request is not valid JSON" + where + ": " + e.getOriginalMessage());
+            throw UNREADABLE.because(
+                    "the request is not valid JSON" + where + ": " + JsonMistakes.explain(e.getOriginalMessage()));
         } catch (NumberFormatException e) {
             throw UNREADABLE.because("the request's JSON has a number that is out of range");
         }

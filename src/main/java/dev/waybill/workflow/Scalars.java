@@ -3,6 +3,7 @@ package dev.waybill.workflow;
 import dev.waybill.expression.Spelling;
 import dev.waybill.json.Worded;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -23,6 +24,10 @@ public final class Scalars {
 
     /** Of a destination, policy, pool, team or client. It has no dot, so that it fits in a property's name. */
     public static String name(String text) {
+        if (!Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" has an accent apart from its letter, as macOS writes file names; type it again");
+        }
         if (!NAME.matcher(text).matches()) {
             throw new IllegalArgumentException(
                     "\"" + text + "\" is not a name; use up to 100 letters, digits, - and _");

@@ -7,9 +7,11 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.ValidationLimitExceededException;
 import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
 import com.networknt.schema.regex.RegularExpression;
+import dev.waybill.expression.Patterns;
 import dev.waybill.expression.Spelling;
 import dev.waybill.json.Json;
 import java.util.HashSet;
@@ -88,9 +90,9 @@ final class SchemaReader {
         try {
             Schema schema = REGISTRY.getSchema(json);
             schema.initializeValidators();
-            schema.validate(Json.object());
+            schema.validate(Json.object(), CompiledSchema.BOUNDED);
             return new CompiledSchema(schema, json);
-        } catch (SchemaException unusable) {
+        } catch (SchemaException | ValidationLimitExceededException unusable) {
             throw new IllegalArgumentException("the schema cannot be used: " + unusable.getMessage(), unusable);
         } catch (StackOverflowError endless) {
             throw new IllegalArgumentException(
@@ -163,6 +165,10 @@ final class SchemaReader {
 
     /** RE2 never backtracks, so no input can make a pattern slow. It spells a code point in its own way. */
     private static RegularExpression linearPattern(String pattern) {
+        if (Patterns.size(pattern) > Patterns.MAX_SIZE) {
+            throw new IllegalArgumentException("with its repetitions written out, the pattern has more than "
+                    + Patterns.MAX_SIZE + " parts; bound the text with maxLength instead");
+        }
         try {
             var compiled =
                     com.google.re2j.Pattern.compile(pattern.replaceAll("(?<!\\\\)\\\\u(\\p{XDigit}{4})", "\\\\x{$1}"));

@@ -11,6 +11,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 /** The lines of a YAML file, which show why it is broken or does not say what its author meant. */
 final class YamlText {
     private static final Pattern CUT_BY_COMMENT = Pattern.compile("[ \\t]+#\\$\\{");
+    private static final Pattern CURLY_QUOTED = Pattern.compile("[“„][^“”]*[”“]|‘[^‘]*’");
     private static final Pattern FALSE_SPACE = Pattern.compile("(^ *-?|:)\u00A0");
     private static final String FALSE_SPACE_ADVICE =
             "YAML takes a no-break space, as copied from a web page, for text; use an ordinary one";
@@ -27,6 +28,9 @@ final class YamlText {
     Optional<String> misreading(ScalarEvent scalar) {
         if (scalar.getValue().startsWith("\u00A0")) {
             return Optional.of(FALSE_SPACE_ADVICE);
+        }
+        if (CURLY_QUOTED.matcher(scalar.getValue()).matches()) {
+            return Optional.of("YAML takes a word processor's quotes for part of the text; use straight quotes");
         }
         String last = line(scalar.getEndMark().getLine() + 1);
         int end = Math.min(scalar.getEndMark().getColumn(), last.length());
@@ -52,6 +56,9 @@ final class YamlText {
         int line = (unfinished ? marked.getContextMark() : marked.getProblemMark()).getLine() + 1;
         if (line(line).matches(" *\t.*")) {
             return new Mistake(line, "YAML cannot be indented with tabs; use spaces");
+        }
+        if (line(line).startsWith("```")) {
+            return new Mistake(line, "this is a code fence, as copied from a chat or a README; remove it");
         }
         for (int suspect : List.of(line, line - 1)) {
             if (FALSE_SPACE.matcher(line(suspect)).find()) {

@@ -16,6 +16,7 @@ import jakarta.jms.TemporaryQueue;
 import jakarta.jms.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -122,6 +123,36 @@ class BrokerProtocolsTest {
 
             assertThat(stomp.message()).endsWith("run.ended");
             assertThat(events.receiveBody(String.class, PATIENCE_MILLIS)).isEqualTo("run.ended");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aMessageTooLargeToBeReadIsRefusedAsItIsSent(Protocol protocol) {
+        try (JMSContext agent = broker.connect(protocol, "agent")) {
+            assertThatThrownBy(
+                            () -> agent.createProducer().send(agent.createQueue("waybill.runs"), "x".repeat(9 << 20)))
+                    .hasMessageContaining("larger than the limit");
+        }
+    }
+
+    @Test
+    void soIsOneThatIsOnlySmallWhileCompressed() {
+        try (var factory = new ActiveMQConnectionFactory(broker.url() + "?compressLargeMessage=true");
+                JMSContext agent = factory.createContext("agent", TestBroker.token("agent"))) {
+            assertThatThrownBy(
+                            () -> agent.createProducer().send(agent.createQueue("waybill.runs"), "x".repeat(9 << 20)))
+                    .hasMessageContaining("larger than the limit");
+        }
+    }
+
+    @Test
+    void aStompClientIsCutOffInAFrameThatIsTooLargeButNotForManyThatAreNot() throws IOException {
+        try (StompConnection admin = broker.stomp("admin")) {
+            for (int i = 0; i < 10; i++) {
+                admin.send("unread", "x".repeat(1 << 20));
+            }
+            assertThatThrownBy(() -> admin.send("unread", "x".repeat(9 << 20))).isInstanceOf(IOException.class);
         }
     }
 

@@ -192,7 +192,7 @@ class PropertiesTest {
             waybill.destinations.crm.url=http://hush            | already has another value on line 1
             waybill.destinations.b.url=http://a:hush@localhost  | move that to auth.username
             waybill.destinations.b.url=http://localhost?hush    | end it after the path
-            waybill.destinations.b.url="http://hush"            | not a web address
+            waybill.destinations.b.url="http://hush"            | quotes would be part
             waybill.destinations.b.url=postgres://a:hush@b/c    | jdbc:postgresql
             waybill.destinations.b.timeout=1s                   | waybill.destinations.b.url is missing
             waybill.destinations.crm.password=hush              | use auth.password

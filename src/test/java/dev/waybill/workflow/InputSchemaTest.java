@@ -101,6 +101,39 @@ class InputSchemaTest {
         }
     }
 
+    @Test
+    void noInputMakesTheCheckEndless() {
+        InputSchema schema = WorkflowFile.parse(HEAD + """
+                $defs: {tree: {anyOf: [{type: array, items: {$ref: "#/$defs/tree"}}, {type: array, items: {$ref: "#/$defs/tree"}}]}}
+                  properties:
+                    tree: {$ref: "#/$defs/tree"}
+                    pattern: {format: regex}
+                    pointer: {format: json-pointer}
+                """).input();
+
+        assertThat(schema.violations(json("{'tree': " + "[".repeat(60) + "1" + "]".repeat(60) + "}")))
+                .singleElement()
+                .asString()
+                .contains("more than 1000000 steps");
+        assertThat(schema.violations(json("{'pattern': '((a{1000}){1000}){1000}'}")))
+                .singleElement()
+                .asString()
+                .startsWith("input.pattern");
+        assertThat(schema.violations(json("{'pointer': '/" + "a".repeat(900_000) + "'}")))
+                .singleElement()
+                .asString()
+                .contains("too long");
+    }
+
+    @Test
+    void aPatternThatWouldFillTheHeapIsAMistake() {
+        assertThat(WorkflowFile.read(HEAD + "pattern: '((a{1000}){1000}){1000}'")
+                        .mistakes())
+                .singleElement()
+                .asString()
+                .contains("repetitions written out");
+    }
+
     private static JsonNode json(String text) {
         return Json.parse(text.replace('\'', '"')).orElseThrow();
     }

@@ -58,6 +58,8 @@ class YamlTest {
             a: "open\\nb: 2\\n              | 1 | not valid YAML
             a:\\240x\\nb: 2                 | 1 | no-break space
             a:\\n  b:\\n  \\240\\240c: 1      | 3 | no-break space
+            a: 1\\nb: “${input.id}”         | 2 | straight quotes
+            ```yaml\\na: 1                  | 1 | code fence
             a: &a [*a]                      | 1 | no anchor &a
             a: 1\\nb: x\\7y                 | 2 | U+0007
             """)
