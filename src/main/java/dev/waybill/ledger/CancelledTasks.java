@@ -58,7 +58,7 @@ public class CancelledTasks {
     }
 
     public void await(TaskId task, String run) {
-        jdbc.sql("UPDATE cancelled_tasks SET awaits = ? WHERE client = ? AND correlation_id = ?")
+        jdbc.sql("UPDATE cancelled_tasks SET awaits = ?, finished = false WHERE client = ? AND correlation_id = ?")
                 .params(run, task.client(), task.correlationId())
                 .update();
     }

@@ -171,14 +171,12 @@ public final class Review {
         return vouched;
     }
 
-    /** Extends the budget that held the step back. A run's own is checked before its task's. */
+    /** Extends the budget that held the step back. */
     private Entry extend(@Nullable Budget limits, Instant now) throws EvaluationException {
         if (limits == null || limits.equals(Budget.NONE)) {
             throw new EvaluationException("it needs a \"budget\" with a new limit for calls, cost, tokens or time");
         }
-        boolean shared = run.accepted().taskBudget() != null
-                && Terms.overBudget(run, operation, open.opened().at()) == null;
-        return new Entry.BudgetExtended(now, limits, shared);
+        return new Entry.BudgetExtended(now, limits, TaskAccount.caused(open));
     }
 
     /** A choice that answers the cases of sibling branches too resolves those as well. */

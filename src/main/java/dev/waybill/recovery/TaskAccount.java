@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 public record TaskAccount(Spend spent, @Nullable Instant since, Budget extended) {
     public static final TaskAccount EMPTY = new TaskAccount(Spend.NOTHING, null, Budget.NONE);
 
+    private static final String SPENDER = "its task";
+
+    /** Whether it was the task's budget that opened a budget case. The run's own may have been extended or spent since. */
+    static boolean caused(Case held) {
+        return held.opened().reason().contains(": " + SPENDER + " ");
+    }
+
     /** Whether the operation may yet need a send that the task has to afford. Only then is the account worth reading. */
     public static boolean bearsOn(Run run, Operation operation) {
         return run.accepted().taskBudget() != null && !operation.key().undoes() && !operation.confirmed();
@@ -26,7 +33,7 @@ public record TaskAccount(Spend spent, @Nullable Instant since, Budget extended)
     public Optional<String> refuses(Run run, Operation operation, Instant now) {
         return spent.plus(run.spent())
                 .exceeds(
-                        "its task",
+                        SPENDER,
                         limitsFor(run.accepted()),
                         run.priceOf(operation),
                         Duration.between(began(run.accepted()), now));

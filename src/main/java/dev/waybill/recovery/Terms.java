@@ -103,7 +103,7 @@ public record Terms(
                 : Ids.digest(destination.address().url()).substring(0, 12);
     }
 
-    static @Nullable String overBudget(Run run, Operation operation, Instant now) {
+    private static @Nullable String overBudget(Run run, Operation operation, Instant now) {
         if (run.budget().equals(Budget.NONE)) {
             return null;
         }
