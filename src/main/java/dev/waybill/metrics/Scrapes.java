@@ -19,11 +19,6 @@ import org.springframework.stereotype.Component;
 /** Answers Prometheus. The gauges exist and are read only when somebody asks. */
 @Component
 public class Scrapes {
-    /** Prometheus sees no increase in a series that it first meets at 1, and these may count one thing in a year. */
-    private static final List<Metric> FROM_ZERO = Stream.of(Metric.values())
-            .filter(metric -> metric.labels().equals(List.of("destination")))
-            .toList();
-
     private final Meters meters;
     private final Census census;
     private final Destinations destinations;
@@ -49,14 +44,20 @@ public class Scrapes {
         try {
             Present present = Present.of(census, destinations.list(client), clock.instant());
             gauges.show(present);
-            for (Destinations.Status destination : present.destinations()) {
-                FROM_ZERO.forEach(
-                        metric -> meters.record(metric.of(destination.name()).plus(0)));
-            }
+            present.destinations().forEach(destination -> startFromZero(destination.name()));
         } catch (DataAccessException unreachable) {
             gauges.showNothing();
         }
         return meters.registry().scrape();
+    }
+
+    /** Prometheus sees no increase in a series that it first meets at 1, and these may count one thing in a year. */
+    private void startFromZero(String destination) {
+        Stream<Series> plain = Stream.of(Metric.values())
+                .filter(metric -> metric.labels().equals(List.of("destination")))
+                .map(metric -> metric.of(destination));
+        Stream<Series> doubts = Stream.of(Settlement.values()).map(by -> Metric.DOUBTS.of(destination, by.word()));
+        Stream.concat(plain, doubts).forEach(series -> meters.record(series.plus(0)));
     }
 
     /** These only read what the JVM keeps anyway. */
