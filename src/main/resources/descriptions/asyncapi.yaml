@@ -27,7 +27,6 @@ channels:
     messages:
       request: {$ref: '#/components/messages/request'}
   replies:
-    address: null
     description: >-
       The request's `JMSReplyTo`, or `reply-to` in AMQP and STOMP. It may be a temporary queue. An address of no stated type is a
       queue. Subscribe before you send. A reply is kept for 7 days.
@@ -89,10 +88,16 @@ components:
     run:
       summary: The run has ended, or needs review.
       correlationId: {$ref: '#/components/correlationIds/request'}
+      headers: &reply
+        type: object
+        required: [WaybillClient]
+        properties:
+          WaybillClient: {description: Who sent the request. The embedded broker delivers the reply to no other agent., type: string}
       payload: {$ref: 'schemas.yaml#/components/schemas/Run'}
     problem:
       summary: The request could not start a run.
       correlationId: {$ref: '#/components/correlationIds/request'}
+      headers: *reply
       payload: {$ref: 'schemas.yaml#/components/schemas/Problem'}
     event:
       payload: {$ref: 'schemas.yaml#/components/schemas/Event'}
