@@ -87,7 +87,14 @@ public final class Drill {
 
         ExecutorService threads = Executors.newCachedThreadPool(Threads.named("drill"));
         teardown.own(() -> (AutoCloseable) threads::shutdownNow);
-        var rig = new Rig(plan, firstApi, new NodeApi(secondHome), transcripts, upstream, webhooks, threads);
+        var rig = new Rig(
+                plan,
+                firstApi,
+                new NodeApi(secondHome),
+                new Mirror(transcripts, plan.workflow()),
+                upstream,
+                webhooks,
+                threads);
         Findings findings = new Trials(rig, trials, screen).hold(first, second);
         findings.verdicts().stream()
                 .filter(verdict ->

@@ -65,9 +65,8 @@ final class FaultProxy implements AutoCloseable {
             return Optional.of(newToken(destination));
         }
         Trial trial = trials.get(requireNonNullElse(visit.header("X-Correlation-Id"), ""));
-        Optional<Purpose> purpose = trial == null || trial.over()
-                ? Optional.empty()
-                : Purpose.of(visit, destination, trial.transcript().read());
+        Optional<Purpose> purpose =
+                trial == null || trial.over() ? Optional.empty() : Purpose.of(visit, destination, trial.run());
         if (trial == null || purpose.isEmpty()) {
             return Optional.of(Reply.of(400, "{\"drill\": \"this request belongs to no trial\"}"));
         }

@@ -24,7 +24,7 @@ public record Leftover(String destination, String step, int count, List<String> 
         var leftovers = new ArrayList<Leftover>();
         for (Step step : plan.workflow().steps()) {
             List<Optional<String>> standing = trials.stream()
-                    .flatMap(trial -> trial.transcript().known().stream()
+                    .flatMap(trial -> trial.knownRun().stream()
                             .flatMap(run -> run.operations().values().stream())
                             .filter(operation -> !operation.key().undoes()
                                     && operation.key().step().equals(step.id()))
@@ -50,7 +50,7 @@ public record Leftover(String destination, String step, int count, List<String> 
     private static Stream<Optional<String>> standing(
             DrillPlan plan, Trial trial, Operation operation, boolean undoWorks) {
         var write = new Write(operation.key(), plan.workflow(), plan.settings());
-        Run run = trial.transcript().known().orElseThrow();
+        Run run = trial.knownRun().orElseThrow();
         var records = new ArrayList<Optional<String>>();
         for (Delivery delivery : trial.deliveries(operation.key())) {
             boolean absorbed = delivery.identity().isPresent()

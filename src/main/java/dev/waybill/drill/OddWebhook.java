@@ -79,7 +79,7 @@ final class OddWebhook implements Exercise {
             }
         }
         Thread.sleep(AFTERMATH.toMillis());
-        Run after = trial.transcript().read();
+        Run after = trial.run();
         return after.state() == before.state()
                         && after.cases().size() == before.cases().size()
                 ? new Observation.Held(

@@ -1,6 +1,5 @@
 package dev.waybill.drill;
 
-import dev.waybill.ledger.Transcripts;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -19,7 +18,7 @@ record Rig(
         DrillPlan plan,
         NodeApi first,
         NodeApi second,
-        Transcripts ledger,
+        Mirror ledger,
         Upstream upstream,
         WebhookRelay webhooks,
         ExecutorService threads) {

@@ -4,6 +4,7 @@ import dev.waybill.json.Json;
 import dev.waybill.recovery.Case;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.CaseKind;
+import dev.waybill.recovery.Knowledge;
 import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.Run;
 import dev.waybill.sandbox.Reply;
@@ -37,6 +38,11 @@ final class Takeover implements Exercise {
         if (!arrival.operation().key().equals(write.key()) || caught.get() || ambush.over()) {
             return arrival.pass();
         }
+        // It has met a fault of its own, and after the gate's refusal Waybill would not send it again.
+        if (arrival.operation().knowledge() instanceof Knowledge.InDoubt) {
+            ambush.leave(this);
+            return arrival.pass();
+        }
         // Either node may pick up a run that is sent again, so the gate turns the first one away.
         if (!ambush.open() || !arrival.node().equals(Rig.SECOND)) {
             ambush.lineUp(this);
@@ -53,8 +59,8 @@ final class Takeover implements Exercise {
         try {
             trial.submit(trial.rig().first(), trial.id());
             passTheGate(trial);
-            trial.await(run -> run.find(write.key()).filter(Operation::inFlight).isEmpty()
-                    || trial.transcript().tookOver(write.key()));
+            trial.await(
+                    run -> run.find(write.key()).filter(Operation::inFlight).isEmpty() || trial.tookOver(write.key()));
         } finally {
             ambush.leave(this);
             relieved.countDown();
@@ -65,7 +71,7 @@ final class Takeover implements Exercise {
         if (!(observation instanceof Observation.Held held)) {
             return observation;
         }
-        if (!caught.get() || !trial.transcript().tookOver(write.key())) {
+        if (!caught.get() || !trial.tookOver(write.key())) {
             return new Observation.Unverifiable(
                     "the node could not be stopped within this call's timeout; try the step alone, with --step");
         }

@@ -24,13 +24,13 @@ import tools.jackson.databind.JsonNode;
 
 /** One run of the workflow, and all that its destinations answered. */
 final class Trial {
-    private static final Duration POLL = Duration.ofMillis(150);
+    private static final Duration POLL = Duration.ofMillis(100);
 
     private final Rig rig;
     private final String id;
     private final JsonNode input;
     private final Exercise exercise;
-    private final Transcript transcript;
+
     private final Stalls stalls;
     private final List<Delivery> deliveries = new CopyOnWriteArrayList<>();
     private final Set<OperationKey> arrived = ConcurrentHashMap.newKeySet();
@@ -43,7 +43,7 @@ final class Trial {
         this.id = rig.plan().inputs().id(number);
         this.input = rig.plan().inputs().of(number);
         this.exercise = exercise;
-        this.transcript = new Transcript(rig.ledger(), rig.plan().workflow(), id);
+        rig.ledger().follow(id);
         this.stalls = new Stalls(
                 rig.plan(), key -> underway.get() > 0 || !deliveries(key).isEmpty());
     }
@@ -60,8 +60,18 @@ final class Trial {
         return exercise;
     }
 
-    Transcript transcript() {
-        return transcript;
+    /** Its run, which must have been submitted, as it is now. */
+    Run run() {
+        return rig.ledger().read(id);
+    }
+
+    /** Its run, as it was last read. */
+    Optional<Run> knownRun() {
+        return rig.ledger().known(id);
+    }
+
+    boolean tookOver(OperationKey key) {
+        return rig.ledger().tookOver(id, key);
     }
 
     List<Delivery> deliveries(OperationKey key) {
@@ -87,7 +97,7 @@ final class Trial {
 
     /** Cancels its run, which must have completed, and sees the undos to their end. */
     Run undo() throws InterruptedException {
-        Run run = transcript.read();
+        Run run = run();
         if (run.state() != RunState.COMPLETED) {
             throw new NoEvidenceException(stopOf(run));
         }
@@ -98,7 +108,8 @@ final class Trial {
     /** Waits for the run to get there, and meanwhile resolves its cases. */
     Run await(Predicate<Run> there) throws InterruptedException {
         begun.countDown();
-        for (Run run = transcript.read(); ; run = transcript.read()) {
+        Run run = run();
+        while (true) {
             if (there.test(run)) {
                 return run;
             }
@@ -110,7 +121,9 @@ final class Trial {
             if (!run.openCases().isEmpty() && underway.get() == 0) {
                 new Operator(this, run, run.openCases().get(0)).resolve(rig.first());
             }
+            long since = System.nanoTime();
             Thread.sleep(POLL.toMillis());
+            run = rig.ledger().read(id, since);
         }
     }
 

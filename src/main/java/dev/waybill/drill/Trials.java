@@ -94,7 +94,7 @@ final class Trials {
                     "The workflow has to complete before it can be drilled. With no fault, " + e.getMessage());
         }
         screen.event("With no fault, the run completes");
-        return rehearsal.transcript().read();
+        return rehearsal.run();
     }
 
     private void begin(Write write) throws InterruptedException {

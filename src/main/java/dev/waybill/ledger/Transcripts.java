@@ -3,11 +3,16 @@ package dev.waybill.ledger;
 import dev.waybill.recovery.Entry;
 import dev.waybill.workflow.Secret;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Reads a ledger from outside its nodes, over one connection. It never writes. */
 public final class Transcripts implements AutoCloseable {
+    /** The entries of one append. */
+    public record Passage(String run, List<Entry> entries) {}
+
     private final SingleConnectionDataSource connection;
     private final JdbcClient jdbc;
 
@@ -19,11 +24,23 @@ public final class Transcripts implements AutoCloseable {
         jdbc = JdbcClient.create(connection);
     }
 
-    /** A run's appends, oldest first, without the first {@code known} of them. */
-    public synchronized List<List<Entry>> appendsTo(String run, int known) {
-        return jdbc.sql("SELECT body FROM waybill.entries WHERE run = ? ORDER BY seq OFFSET ?")
-                .params(run, known)
-                .query((row, number) -> EntryFormat.read(row.getBytes("body")))
+    /**
+     * What has been appended to these runs, the oldest of each first.
+     *
+     * @param known how many appends of each run to pass over
+     */
+    public List<Passage> after(Map<String, Integer> known) {
+        String[] runs = known.keySet().toArray(String[]::new);
+        return jdbc.sql("""
+                SELECT asked.run, news.body
+                FROM unnest(?::text[], ?::integer[]) AS asked (run, known)
+                CROSS JOIN LATERAL (
+                    SELECT seq, body FROM waybill.entries WHERE run = asked.run ORDER BY seq OFFSET asked.known) AS news
+                ORDER BY news.seq
+                """)
+                .param((Object) runs)
+                .param((Object) Stream.of(runs).map(known::get).toArray(Integer[]::new))
+                .query((row, number) -> new Passage(row.getString("run"), EntryFormat.read(row.getBytes("body"))))
                 .list();
     }
 
