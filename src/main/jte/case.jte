@@ -3,9 +3,10 @@
 @param Frame frame
 @param Form form
 @param CaseFile file
+@param Masking masking
 !{CaseReport found = file.report();}
 !{Briefing briefing = Briefing.of(file);}
-!{boolean following = !file.open() && !file.run().state().atRest() && form.problem() == null;}
+!{boolean following = !file.open() && !file.run().state().atRest() && form.problem() == null && masking != Masking.REVEALED;}
 @template.layout(frame = frame, title = briefing.headline(), section = "Inbox", live = following, content = @`
   <header class="heading">
     <div>
@@ -30,6 +31,7 @@
     </div>
   </header>
   @template.refusal(form)
+  @template.masking(frame, masking, Links.aCase(found.id()))
   <div class="split">
     <div class="stack">
       @template.briefing(file, briefing)

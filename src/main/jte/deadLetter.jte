@@ -1,4 +1,5 @@
 @import dev.waybill.messaging.DeadLetter
+@import dev.waybill.report.Mask
 @param Frame frame
 @param Form form
 @param DeadLetter letter
@@ -32,6 +33,9 @@
           @endif
           @if(body.indexOf(0xFFFD) >= 0)
             <p class="notice is-unknown">Each &#xFFFD; stands for bytes that are not UTF-8. Replace it with what was meant.</p>
+          @endif
+          @if(body.contains(Mask.HIDDEN))
+            <p class="hint">A masked value that you leave as ${Mask.HIDDEN}, in its place, is sent as it was.</p>
           @endif
           @template.csrf(frame)
           <input type="hidden" name="action" value="replay">

@@ -1,4 +1,5 @@
 @import dev.waybill.recovery.CaseAction
+@import dev.waybill.report.Mask
 @import gg.jte.Content
 @param Frame frame
 @param Form sent
@@ -15,6 +16,9 @@
       <label>${field.label()}, as JSON
         <textarea class="code" name="${field.name()}" rows="6" spellcheck="false" required="${field.required()}">${form.typed(field.name(), field.initial())}</textarea>
       </label>
+      @if(field.initial().contains(Mask.HIDDEN))
+        <p class="hint">Left as it is, it keeps its real values. To change it, first <a href="#masking">reveal them</a>, or type each in place of its ${Mask.HIDDEN}.</p>
+      @endif
     @endfor
     @if(offer.action() == CaseAction.EXTEND)
       <fieldset class="limits">

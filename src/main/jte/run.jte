@@ -4,8 +4,10 @@
 @param Frame frame
 @param Form form
 @param RunReport run
-!{boolean cancellable = run.state() == RunState.COMPLETED || (run.endedAt() == null && run.state() != RunState.COMPENSATING);}
-@template.layout(frame = frame, title = run.id(), section = "Runs", live = run.endedAt() == null && form.problem() == null, content = @`
+@param Masking masking
+!{boolean purged = run.purgedAt() != null;}
+!{boolean cancellable = (run.state() == RunState.COMPLETED && !purged) || (run.endedAt() == null && run.state() != RunState.COMPENSATING);}
+@template.layout(frame = frame, title = run.id(), section = "Runs", live = run.endedAt() == null && form.problem() == null && masking != Masking.REVEALED, content = @`
   <header class="heading">
     <div>
       <p class="eyebrow" role="status">@template.badge(run.state().word())</p>
@@ -14,16 +16,19 @@
     </div>
   </header>
   @template.refusal(form)
+  @template.masking(frame, masking, Links.run(run.id()))
   @if(form.given("duplicate") != null)
     <p class="notice">This request was made before, so nothing new has started. This is its run.</p>
   @endif
   <div class="stack">
-    @template.timeline(Timeline.of(run, frame.now()))
+    @if(!purged)
+      @template.timeline(Timeline.of(run, frame.now()))
+    @endif
     <div id="cases" hidden="${run.cases().isEmpty()}">@template.caseList(frame, run.cases())</div>
     <div class="split">
       <div class="stack">
         @for(StepReport step : run.steps())
-          @template.step(step, run.id())
+          @template.step(step, run.id(), purged)
         @endfor
       </div>
       <div class="side">
@@ -39,12 +44,17 @@
         </dl>
         <section class="card padded">
           <header><h2>Input</h2> <a href="${Links.run(run.id())}/json">The run as JSON</a></header>
-          @template.value("Input", run.input(), run.id())
+          @if(purged)
+            <p class="hint">Purged @template.time(run.purgedAt(), "full"), with the results, attempts and cases.</p>
+          @else
+            @template.value("Input", run.input(), run.id())
+          @endif
           @if(!run.output().isNull())
             <h2>Output</h2>
             @template.value("Output", run.output(), run.id())
           @endif
         </section>
+        @template.reveals(run)
         @if(cancellable && frame.client().mayCancel(run.client()))
           @template.deed(frame = frame, action = "cancel", target = Links.run(run.id()), title = "Cancel and undo this run",
               scope = "Sends nothing new, settles what is in flight or in doubt, and then undoes its writes, newest first.")

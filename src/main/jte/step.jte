@@ -1,6 +1,7 @@
 @import dev.waybill.report.StepReport
 @param StepReport step
 @param String run
+@param boolean purged
 !{History undo = History.of(step, true);}
 <section class="card padded" id="step-${step.id()}">
   <header>
@@ -10,7 +11,9 @@
     @endif
     @template.badge(step.state().word())
   </header>
-  <div>@template.history(History.of(step, false), run)</div>
+  @if(!purged)
+    <div>@template.history(History.of(step, false), run)</div>
+  @endif
   @if(!step.result().isNull())
     <details class="fold">
       <summary>Result</summary>

@@ -71,11 +71,14 @@ paths:
       summary: Read a run
       parameters:
         - {$ref: '#/components/parameters/RunId'}
+        - {$ref: '#/components/parameters/Reveal'}
       responses:
         '200':
           description: The run.
           content: {application/json: {schema: {$ref: 'schemas.yaml#/components/schemas/Run'}}}
+        '400': {$ref: '#/components/responses/Unreadable'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
@@ -86,7 +89,7 @@ paths:
       summary: Cancel a run
       description: >-
         Sends nothing new, settles what is in flight or in doubt, and then compensates. A completed run can be cancelled
-        too; one that has ended otherwise gets 409.
+        too, until it is purged; one that has ended otherwise gets 409.
       parameters:
         - {$ref: '#/components/parameters/RunId'}
       responses:
@@ -166,10 +169,12 @@ paths:
       summary: Read a case
       parameters:
         - {$ref: '#/components/parameters/Uuid'}
+        - {$ref: '#/components/parameters/Reveal'}
       responses:
         '200':
           description: The case.
           content: {application/json: {schema: {$ref: 'schemas.yaml#/components/schemas/Case'}}}
+        '400': {$ref: '#/components/responses/Unreadable'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
@@ -369,7 +374,7 @@ paths:
       operationId: replayDeadLetter
       tags: [Dead letters]
       summary: Submit a dead request again
-      description: A body, if there is one, is the corrected request.
+      description: A body, if there is one, is the corrected request. A `***` that it leaves in place gets its value back.
       parameters:
         - {$ref: '#/components/parameters/Uuid'}
       requestBody:
@@ -429,6 +434,11 @@ components:
     TaskClient: {name: client, in: query, description: Whose task; by default the caller's own., schema: {type: string}}
     Uuid: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
     Action: {name: action, in: path, required: true, schema: {$ref: 'schemas.yaml#/components/schemas/CaseAction'}}
+    Reveal:
+      name: reveal
+      in: query
+      description: Shows masked values. It is for admins and the owning team, and is recorded.
+      schema: {type: boolean, default: false}
     Cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
 

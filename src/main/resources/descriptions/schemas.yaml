@@ -42,13 +42,27 @@ components:
         key: {description: The value of the workflow's key., type: [string, 'null']}
         acceptedAt: {type: string, format: date-time}
         endedAt: {type: [string, 'null'], format: date-time}
-        input: {description: The request's input.}
+        purgedAt: {description: When its payloads were purged; left out until then., type: string, format: date-time}
+        input: {description: The request's input; null once purged.}
         output: {description: The workflow's output; null until the run has completed.}
         spent: {$ref: '#/components/schemas/Spend'}
         standing: {description: The steps whose writes stand or may stand., type: array, items: {type: string}}
         summary: {description: What is done and why the run stopped., type: string}
         steps: {description: Every step in file order., type: array, items: {$ref: '#/components/schemas/Step'}}
         cases: {description: Open and resolved., type: array, items: {$ref: '#/components/schemas/Case'}}
+        reveals:
+          description: The latest 100, newest first; only when a run whose workflow has a mask is read by its id.
+          type: array
+          items: {$ref: '#/components/schemas/Reveal'}
+
+    Reveal:
+      description: Someone saw the run's masked values.
+      type: object
+      required: [by, at, case]
+      properties:
+        by: {type: string}
+        at: {type: string, format: date-time}
+        case: {description: The case that they were looking at., type: [string, 'null'], format: uuid}
 
     RunState:
       description: >-

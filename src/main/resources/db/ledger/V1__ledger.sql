@@ -49,6 +49,7 @@ CREATE TABLE runs (
     wake_at timestamptz, -- when it is due, if nobody is
     held_by text COLLATE "C", -- the destination that it waits for; it is then due when that has room
     ended_at timestamptz,
+    purged boolean NOT NULL DEFAULT false, -- whether its payloads are gone
     CHECK ((alias_of IS NULL) = (state IS NOT NULL))
 );
 CREATE UNIQUE INDEX one_run_per_key ON runs (key, workflow, key_freed) WHERE key IS NOT NULL;
@@ -63,6 +64,17 @@ CREATE INDEX runs_carried ON runs (node) WHERE node IS NOT NULL;
 CREATE INDEX runs_due ON runs (pool, priority, wake_at) WHERE node IS NULL AND wake_at IS NOT NULL;
 CREATE INDEX runs_held ON runs (held_by, priority DESC, number) WHERE held_by IS NOT NULL;
 CREATE INDEX runs_waiting ON runs (wake_at) WHERE node IS NULL AND wake_at IS NOT NULL;
+CREATE INDEX runs_to_purge ON runs (ended_at) WHERE ended_at IS NOT NULL AND NOT purged;
+
+-- Who has seen a run's masked values, and at which case. It outlasts the run's payloads.
+CREATE TABLE reveals (
+    run text COLLATE "C" NOT NULL,
+    number bigint GENERATED ALWAYS AS IDENTITY,
+    client text NOT NULL,
+    at timestamptz NOT NULL,
+    about uuid,
+    PRIMARY KEY (run, number)
+);
 
 -- A task is one client's runs under one correlation id. Only one that is cancelled has a row.
 CREATE TABLE cancelled_tasks (
@@ -154,6 +166,7 @@ CREATE TABLE outbox (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     team text, -- whose webhook gets it; null for a message to the broker
     broker text, -- the one broker that can deliver it; null for any
+    run text COLLATE "C", -- whose payloads it holds; null for an event
     body bytea NOT NULL,
     tries integer NOT NULL DEFAULT 0,
     due_at timestamptz NOT NULL DEFAULT '-infinity'
@@ -184,6 +197,7 @@ CREATE TABLE callbacks (
     PRIMARY KEY (destination, correlation, operation)
 );
 CREATE INDEX callbacks_fresh ON callbacks (operation) WHERE fresh;
+CREATE INDEX callbacks_by_run ON callbacks (run);
 
 -- What all nodes have counted, for the console's overview. Each amount is added once for every width of slot.
 CREATE TABLE rollups (

@@ -8,6 +8,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.waybill.engine.Dispatcher;
 import dev.waybill.ledger.Ledger;
+import dev.waybill.recovery.Case;
+import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Run;
+import dev.waybill.report.RunReport;
+import dev.waybill.runs.Reveals;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -96,6 +102,23 @@ class LayoutTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Ledger.class, Dispatcher.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theDoorsSeePayloadsOnlyThroughReportsAndOnlyARevealUnmasksOne() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(List.of("api", "console", "mcp", "messaging")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Entry.class, Operation.class, Case.class)
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Reveals.class)
+                .should()
+                .callMethod(RunReport.class, "unmasked", Run.class)
                 .check(CLASSES);
     }
 

@@ -8,6 +8,7 @@ import dev.waybill.report.CaseReport;
 import dev.waybill.runs.Bulk;
 import dev.waybill.runs.Cases;
 import dev.waybill.runs.Choices;
+import dev.waybill.runs.Reveals;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Set;
@@ -23,10 +24,12 @@ import org.springframework.web.bind.annotation.RestController;
 class CasesApi {
     private final Cases cases;
     private final Bulk bulk;
+    private final Reveals reveals;
 
-    CasesApi(Cases cases, Bulk bulk) {
+    CasesApi(Cases cases, Bulk bulk, Reveals reveals) {
         this.cases = cases;
         this.bulk = bulk;
+        this.reveals = reveals;
     }
 
     @GetMapping
@@ -36,8 +39,10 @@ class CasesApi {
     }
 
     @GetMapping("/{id}")
-    CaseReport show(@PathVariable String id, @AuthenticationPrincipal Client client) {
-        return cases.show(id, client);
+    CaseReport show(@PathVariable String id, HttpServletRequest request, @AuthenticationPrincipal Client client) {
+        return new Parameters(request, "reveal").flag("reveal")
+                ? reveals.ofCase(id, client).found()
+                : cases.show(id, client);
     }
 
     @PostMapping("/{id}/{action}")

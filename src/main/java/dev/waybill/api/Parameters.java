@@ -62,6 +62,14 @@ final class Parameters {
                                 UNREADABLE.because(name + " must be one of " + String.join(", ", Worded.words(type))));
     }
 
+    boolean flag(String name) {
+        String word = requireNonNullElse(text(name), "false");
+        if (!word.matches("(?i)true|false")) {
+            throw UNREADABLE.because(name + " must be true or false");
+        }
+        return Boolean.parseBoolean(word);
+    }
+
     int pageSize() {
         String limit = text("limit");
         if (limit == null) {

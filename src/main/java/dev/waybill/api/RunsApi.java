@@ -12,6 +12,7 @@ import dev.waybill.report.RunReport;
 import dev.waybill.runs.Intake;
 import dev.waybill.runs.Receipt;
 import dev.waybill.runs.Refusal;
+import dev.waybill.runs.Reveals;
 import dev.waybill.runs.Runs;
 import dev.waybill.runs.Submission;
 import dev.waybill.runs.Watch;
@@ -44,11 +45,13 @@ class RunsApi {
 
     private final Intake intake;
     private final Runs runs;
+    private final Reveals reveals;
     private final Watch watch;
 
-    RunsApi(Intake intake, Runs runs, Watch watch) {
+    RunsApi(Intake intake, Runs runs, Reveals reveals, Watch watch) {
         this.intake = intake;
         this.runs = runs;
+        this.reveals = reveals;
         this.watch = watch;
     }
 
@@ -61,8 +64,8 @@ class RunsApi {
     }
 
     @GetMapping("/{id}")
-    RunReport show(@PathVariable String id, @AuthenticationPrincipal Client client) {
-        return runs.show(id, client);
+    RunReport show(@PathVariable String id, HttpServletRequest request, @AuthenticationPrincipal Client client) {
+        return new Parameters(request, "reveal").flag("reveal") ? reveals.ofRun(id, client) : runs.show(id, client);
     }
 
     @GetMapping

@@ -32,15 +32,22 @@ final class CasesCommand extends ListCommand {
     @Mixin
     private CaseFilter filter = new CaseFilter();
 
+    @Mixin
+    private RevealOption reveal = new RevealOption();
+
     @Override
     Exit run(Remote remote) {
         if (id != null) {
             return print(
-                    remote.get("/v1/cases/" + UrlEncoding.escape(id)),
+                    remote.get(reveal.of("/v1/cases/" + UrlEncoding.escape(id))),
                     found -> new CaseStory(this)
                             .tell(
                                     found,
-                                    remote.get(RunStory.pathOf(found.path("run").asString()))));
+                                    remote.get(reveal.of(
+                                            RunStory.pathOf(found.path("run").asString())))));
+        }
+        if (reveal.given()) {
+            throw misuse("--reveal is for one case; give its id.");
         }
         Map<String, @Nullable String> parameters = filter.parameters();
         parameters.put("state", state.equalsIgnoreCase("all") ? null : state);

@@ -94,6 +94,14 @@ record RunStory(ClientCommand command) {
         if (run.hasNonNull("endedAt")) {
             facts.row("Ended", shell.time(run.path("endedAt")));
         }
+        if (run.hasNonNull("purgedAt")) {
+            facts.row("Purged", shell.time(run.path("purgedAt")));
+        }
+        for (JsonNode reveal : run.path("reveals")) {
+            facts.row(
+                    "Revealed",
+                    shell.time(reveal.path("at")) + " to " + reveal.path("by").asString());
+        }
         if (!run.path("correlationId").equals(run.path("id"))) {
             facts.field("Correlation", run.path("correlationId"));
         }

@@ -17,10 +17,16 @@ final class ShowCommand extends ClientCommand {
     @Mixin
     private Subject subject = new Subject();
 
+    @Mixin
+    private RevealOption reveal = new RevealOption();
+
     @Override
     Exit run(Remote remote) {
+        if (reveal.given() && subject.isTask()) {
+            throw misuse("--reveal is for one run, not a task.");
+        }
         return print(
-                remote.get(subject.target("", this)),
+                remote.get(reveal.of(subject.target("", this))),
                 subject.isTask() ? new TaskStory(this)::tell : new RunStory(this)::tell);
     }
 }

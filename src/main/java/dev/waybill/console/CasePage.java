@@ -7,6 +7,7 @@ import dev.waybill.report.RunReport;
 import dev.waybill.runs.Cases;
 import dev.waybill.runs.Catalog;
 import dev.waybill.runs.Refusal;
+import dev.waybill.runs.Reveals;
 import dev.waybill.runs.Runs;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +24,14 @@ import org.springframework.web.servlet.View;
 class CasePage {
     private final Cases cases;
     private final Runs runs;
+    private final Reveals reveals;
     private final Catalog catalog;
     private final Screens screens;
 
-    CasePage(Cases cases, Runs runs, Catalog catalog, Screens screens) {
+    CasePage(Cases cases, Runs runs, Reveals reveals, Catalog catalog, Screens screens) {
         this.cases = cases;
         this.runs = runs;
+        this.reveals = reveals;
         this.catalog = catalog;
         this.screens = screens;
     }
@@ -53,13 +56,30 @@ class CasePage {
         }
     }
 
+    @PostMapping(params = "action=reveal")
+    View reveal(@PathVariable String id, @AuthenticationPrincipal Client client) {
+        Reveals.OfCase seen = reveals.ofCase(id, client);
+        return screens.of(
+                "case",
+                Form.BLANK,
+                Map.of(
+                        "file",
+                        file(seen.found(), seen.run(), client),
+                        "masking",
+                        Masking.revealed(seen.run(), reveals, client)));
+    }
+
     private View page(String id, Form form, Client client) {
-        return screens.of("case", form, Map.of("file", file(id, client)));
+        CaseFile file = file(id, client);
+        return screens.of("case", form, Map.of("file", file, "masking", Masking.of(file.run(), reveals, client)));
     }
 
     private CaseFile file(String id, Client client) {
         CaseReport found = cases.show(id, client);
-        RunReport run = runs.show(found.run(), client);
+        return file(found, runs.show(found.run(), client), client);
+    }
+
+    private CaseFile file(CaseReport found, RunReport run, Client client) {
         return new CaseFile(found, run, catalog.outline(new Version(run.workflow(), run.version()), client));
     }
 }

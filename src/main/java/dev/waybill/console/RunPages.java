@@ -7,6 +7,7 @@ import dev.waybill.recovery.RunState;
 import dev.waybill.report.RunReport;
 import dev.waybill.runs.Catalog;
 import dev.waybill.runs.Refusal;
+import dev.waybill.runs.Reveals;
 import dev.waybill.runs.Runs;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +25,13 @@ import org.springframework.web.servlet.View;
 @RequestMapping("/runs")
 class RunPages {
     private final Runs runs;
+    private final Reveals reveals;
     private final Catalog catalog;
     private final Screens screens;
 
-    RunPages(Runs runs, Catalog catalog, Screens screens) {
+    RunPages(Runs runs, Reveals reveals, Catalog catalog, Screens screens) {
         this.runs = runs;
+        this.reveals = reveals;
         this.catalog = catalog;
         this.screens = screens;
     }
@@ -45,7 +48,15 @@ class RunPages {
 
     @GetMapping("/{id}")
     View show(@PathVariable String id, Form form, @AuthenticationPrincipal Client client) {
-        return screens.of("run", form, Map.of("run", runs.show(id, client)));
+        RunReport run = runs.show(id, client);
+        return screens.of("run", form, Map.of("run", run, "masking", Masking.of(run, reveals, client)));
+    }
+
+    /** It is posted, so that no link can put a reveal on its reader's record. */
+    @PostMapping(path = "/{id}", params = "action=reveal")
+    View reveal(@PathVariable String id, @AuthenticationPrincipal Client client) {
+        RunReport run = reveals.ofRun(id, client);
+        return screens.of("run", Form.BLANK, Map.of("run", run, "masking", Masking.revealed(run, reveals, client)));
     }
 
     /** All of the run, for what its page cuts short. */

@@ -75,6 +75,7 @@ public final class LiveSetup {
                 given.publicUrl(),
                 given.broker(),
                 given.lease(),
+                given.retention(),
                 given.pools(),
                 Map.of(ADMIN, admin),
                 given.teams(),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param publicUrl where people reach this Waybill, for links, without a trailing slash
  * @param lease how long a silent node keeps its runs
+ * @param retention how long an ended run keeps its payloads
  * @param pools workers by name; always has {@code default}
  * @param policies with inherited values filled in; always has {@code default}
  * @param canaries by the name of the policy that they stand in for
@@ -25,6 +26,7 @@ public record Settings(
         @Nullable String publicUrl,
         Broker broker,
         Duration lease,
+        Duration retention,
         Map<String, Integer> pools,
         Map<String, Client> clients,
         Map<String, Team> teams,
@@ -34,6 +36,7 @@ public record Settings(
         Transport.@Nullable Proxy proxy) {
 
     public static final Duration DEFAULT_LEASE = Duration.ofSeconds(15);
+    public static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
     public static final int DEFAULT_WORKERS = 128;
 
     public sealed interface Broker {

@@ -41,6 +41,7 @@ final class SettingsReader {
                 waybill.get("public-url", Secrets::baseUrl),
                 broker(waybill.section("broker")),
                 waybill.get("lease", Durations::parsePositive, Settings.DEFAULT_LEASE),
+                waybill.get("retention", Durations::parsePositive, Settings.DEFAULT_RETENTION),
                 pools(waybill.section("pools")),
                 waybill.section("clients").each(this::client),
                 waybill.section("teams").each(SettingsReader::team),

@@ -12,6 +12,8 @@ public final class JsonMistakes {
             advice("code 96\\b", "leave out the code fence"),
             advice("code 39\\b", "use double quotes"),
             advice("non-standard\\) comment", "JSON has no comments"),
+            // Jackson would quote the word, which may be a value to mask.
+            advice("^Unrecognized token", "this word is no JSON; put text in double quotes"),
             advice("Non-standard token", "JSON has no NaN or Infinity; write a number, or null"),
             advice(
                     "'}' \\(code 125\\)\\): was expecting double-quote|']' \\(code 93\\)\\): expected a v",

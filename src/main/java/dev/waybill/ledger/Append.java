@@ -92,6 +92,10 @@ public record Append(Stored before, List<Entry> entries, Run after, Custody cust
                                 .find(operation.key())
                                 .map(Operation::reference)
                                 .orElse(null))))
-                .filter(reference -> reference.length() <= SEARCHABLE && reference.indexOf(0) < 0);
+                .filter(Append::searchable);
+    }
+
+    static boolean searchable(String reference) {
+        return reference.length() <= SEARCHABLE && reference.indexOf(0) < 0;
     }
 }

@@ -77,9 +77,10 @@ final class BatchStatement {
                 WHERE run IN (SELECT run FROM appended)
                 ON CONFLICT DO NOTHING
             ), posted AS (
-                INSERT INTO outbox (team, broker, body)
-                SELECT team, broker, body
-                FROM unnest(?::text[], ?::text[], ?::text[], ?::bytea[]) WITH ORDINALITY AS new (run, team, broker, body, place)
+                INSERT INTO outbox (team, broker, run, body)
+                SELECT team, broker, CASE WHEN reports THEN run END, body
+                FROM unnest(?::text[], ?::text[], ?::text[], ?::bool[], ?::bytea[])
+                    WITH ORDINALITY AS new (run, team, broker, reports, body, place)
                 WHERE run IN (SELECT run FROM appended)
                 ORDER BY place
             )
@@ -151,6 +152,7 @@ final class BatchStatement {
         text(letters, Write.Letter::run);
         text(letters, Write.Letter::team);
         text(letters, Write.Letter::broker);
+        flags(letters, Write.Letter::reports);
         bytes(letters, Write.Letter::body);
     }
 

@@ -105,7 +105,9 @@ public class Ledger {
                 .param("last", known.next() - 1)
                 .query(Ledger::row)
                 .list();
-        return rows.isEmpty() || rows.get(0).seq() != known.next() - 1
+        return rows.isEmpty()
+                        || rows.get(0).seq() != known.next() - 1
+                        || rows.get(0).entries().isEmpty()
                 ? Optional.empty()
                 : Optional.of(fold(known.run(), rows, 1));
     }
@@ -143,7 +145,9 @@ public class Ledger {
     }
 
     private Stored fold(List<Row> rows) {
-        Entry.Accepted accepted = (Entry.Accepted) rows.get(0).entries().get(0);
+        // A purge leaves the earlier rows empty.
+        Entry.Accepted accepted = (Entry.Accepted)
+                rows.stream().flatMap(row -> row.entries().stream()).findFirst().orElseThrow();
         return fold(Run.start(definitions.workflow(accepted.workflow()), accepted), rows, 0);
     }
 

@@ -10,6 +10,7 @@ import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Ids;
 import dev.waybill.recovery.ReplyAddress;
 import dev.waybill.recovery.Run;
+import dev.waybill.report.CaseReport;
 import dev.waybill.report.Event;
 import dev.waybill.report.RunReport;
 import java.util.ArrayList;
@@ -72,7 +73,9 @@ final class News {
         if (opened.kind() == CaseKind.EXHAUSTED) {
             var to = new ReplyAddress(null, ReplyAddress.Kind.QUEUE, Outgoing.DEAD_LETTERS, run.id());
             news.add(new Outgoing.Message(
-                    to, Json.write(RunReport.of(run)), opened.opened().reason()));
+                    to,
+                    Json.write(RunReport.of(run)),
+                    CaseReport.of(run, opened).reason()));
         }
     }
 

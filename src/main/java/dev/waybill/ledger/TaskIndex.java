@@ -12,7 +12,12 @@ import org.springframework.stereotype.Component;
 public class TaskIndex {
     private static final int MAX_CLIENTS = 20;
 
-    public record Member(String run, RunState state) {}
+    public record Member(String run, RunState state, boolean purged) {
+
+        public boolean beyondCancelling() {
+            return purged || state.beyondCancelling();
+        }
+    }
 
     private final JdbcClient jdbc;
 
@@ -22,11 +27,13 @@ public class TaskIndex {
 
     /** Newest first. */
     public List<Member> members(TaskId task) {
-        return jdbc.sql("SELECT id, state FROM runs WHERE correlation_id = ? AND client = ? ORDER BY number DESC")
+        return jdbc.sql(
+                        "SELECT id, state, purged FROM runs WHERE correlation_id = ? AND client = ? ORDER BY number DESC")
                 .params(task.correlationId(), task.client())
                 .query((row, n) -> new Member(
                         row.getString("id"),
-                        Worded.parse(RunState.class, row.getString("state")).orElseThrow()))
+                        Worded.parse(RunState.class, row.getString("state")).orElseThrow(),
+                        row.getBoolean("purged")))
                 .list();
     }
 

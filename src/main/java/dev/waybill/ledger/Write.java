@@ -21,10 +21,14 @@ record Write(
     @SuppressWarnings("ArrayRecordComponent") // handed to the driver as they are, and never compared
     record Bytes(byte[] entries, byte @Nullable [] inputDigest) {}
 
-    /** A row of the outbox. */
+    /**
+     * A row of the outbox.
+     *
+     * @param reports whether it holds the run, as replies and dead letters do, and so has to be purged with it
+     */
     @SuppressWarnings("ArrayRecordComponent")
     record Letter(
-            String run, @Nullable String team, @Nullable String broker, byte[] body) {}
+            String run, @Nullable String team, @Nullable String broker, boolean reports, byte[] body) {}
 
     static Write of(Append append, List<Outgoing> news) {
         byte[] digest =
@@ -47,7 +51,8 @@ record Write(
     private static Letter letter(String run, Outgoing outgoing) {
         byte[] body = Json.MAPPER.writeValueAsBytes(outgoing);
         return outgoing instanceof Outgoing.Message message
-                ? new Letter(run, null, message.to().broker(), body)
-                : new Letter(run, ((Outgoing.Announcement) outgoing).team(), null, body);
+                ? new Letter(
+                        run, null, message.to().broker(), !message.to().name().equals(Outgoing.EVENTS), body)
+                : new Letter(run, ((Outgoing.Announcement) outgoing).team(), null, false, body);
     }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.json.Encoding;
 import dev.waybill.json.Worded;
+import dev.waybill.runs.Document;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.TextMessage;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param client who sent the request; null for an exhausted run
  * @param run the id of an exhausted run; null for a request
- * @param body as text, with U+FFFD for bytes that spell none; null if the message holds neither text nor bytes
+ * @param body masked, as text, with U+FFFD for bytes that spell none; null if the message holds neither text nor bytes
  * @param truncated whether {@code body} is only the start of it
  */
 public record DeadLetter(
@@ -37,23 +39,19 @@ public record DeadLetter(
         EXHAUSTED
     }
 
-    /** @param limit how many characters, or bytes, of the body to keep */
-    static DeadLetter of(Message message, int limit) throws JMSException {
+    /**
+     * @param limit how many characters of the body to keep
+     * @param masked the fields to hide in a request; an exhausted run was masked when it was sent
+     */
+    static DeadLetter of(Message message, int limit, Set<String> masked) throws JMSException {
         String client = message.getStringProperty(Envelopes.CLIENT);
-        String body = null;
-        boolean truncated = false;
-        if (message instanceof TextMessage text) {
-            String whole = requireNonNullElse(text.getText(), "");
-            truncated = whole.length() > limit;
-            body = truncated
-                    ? whole.substring(0, Character.isLowSurrogate(whole.charAt(limit)) ? limit - 1 : limit)
-                    : whole;
-        } else if (message instanceof BytesMessage bytes) {
-            truncated = bytes.getBodyLength() > limit;
-            byte[] start = new byte[(int) Math.min(bytes.getBodyLength(), limit)];
-            bytes.readBytes(start);
-            body = new String(start, Encoding.of(start));
-        }
+        Set<String> fields = client == null ? Set.of() : masked;
+        // A value may come before the field that masks it, so all that a request can hold is read.
+        int read = fields.isEmpty() ? limit : Document.MAX_BYTES;
+        String text = textOf(message, read);
+        String shown = text == null ? null : new MaskedRequest(text, fields).shown();
+        boolean truncated = lengthOf(message) > read || (shown != null && shown.length() > limit);
+        String body = shown == null ? null : startOf(shown, limit);
         return new DeadLetter(
                 UUID.fromString(message.getStringProperty(Envelopes.LETTER)),
                 Instant.ofEpochMilli(message.getLongProperty(Envelopes.DIED_AT)),
@@ -63,5 +61,31 @@ public record DeadLetter(
                 client == null ? message.getJMSCorrelationID() : null,
                 body,
                 truncated);
+    }
+
+    /** The first characters, or bytes, of the body. */
+    static @Nullable String textOf(Message message, int limit) throws JMSException {
+        if (message instanceof TextMessage text) {
+            return startOf(requireNonNullElse(text.getText(), ""), limit);
+        }
+        if (!(message instanceof BytesMessage bytes)) {
+            return null;
+        }
+        byte[] start = new byte[(int) Math.min(bytes.getBodyLength(), limit)];
+        bytes.readBytes(start);
+        return new String(start, Encoding.of(start));
+    }
+
+    private static long lengthOf(Message message) throws JMSException {
+        if (message instanceof TextMessage text) {
+            return requireNonNullElse(text.getText(), "").length();
+        }
+        return message instanceof BytesMessage bytes ? bytes.getBodyLength() : 0;
+    }
+
+    private static String startOf(String text, int limit) {
+        return text.length() <= limit
+                ? text
+                : text.substring(0, Character.isLowSurrogate(text.charAt(limit)) ? limit - 1 : limit);
     }
 }

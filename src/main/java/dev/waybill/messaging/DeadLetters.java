@@ -5,6 +5,7 @@ import static dev.waybill.runs.Refusal.Kind.INVALID;
 import static dev.waybill.runs.Refusal.Kind.NOT_FOUND;
 import static dev.waybill.runs.Refusal.Kind.UNAVAILABLE;
 import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.home.Client;
 import dev.waybill.home.LiveSetup;
@@ -21,10 +22,12 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,9 +88,10 @@ public class DeadLetters {
         requireAdmin(client);
         Place after = cursor == null ? Place.TOP : Place.parse(cursor);
         String selector = "%s IS NOT NULL AND %s <= %s".formatted(Envelopes.LETTER, Envelopes.DIED_AT, after.at());
+        Set<String> masked = masked();
         List<DeadLetter> newest = visit(queue -> {
             var kept = new TreeSet<DeadLetter>(Comparator.comparing(Place::of, Place.NEWEST_FIRST));
-            queue.browse(selector, message -> DeadLetter.of(message, LISTED_BODY), letter -> {
+            queue.browse(selector, message -> DeadLetter.of(message, LISTED_BODY, masked), letter -> {
                 if (Place.NEWEST_FIRST.compare(after, Place.of(letter)) < 0
                         && kept.add(letter)
                         && kept.size() > size + 1) {
@@ -102,7 +106,7 @@ public class DeadLetters {
     /** With its body, up to the size of the largest request. */
     public DeadLetter show(String id, Client client) {
         requireAdmin(client);
-        return visit(queue -> queue.peek(parse(id), message -> DeadLetter.of(message, Document.MAX_BYTES)))
+        return visit(queue -> queue.peek(parse(id), message -> DeadLetter.of(message, Document.MAX_BYTES, masked())))
                 .orElseThrow(() -> notFound(id));
     }
 
@@ -110,7 +114,7 @@ public class DeadLetters {
      * Submits a refused request again, as its sender, whose reply address gets the run. The letter is gone once the run is
      * durable, and stays if the request is refused again.
      *
-     * @param corrected the request to submit in place of the letter's own
+     * @param corrected the request to submit in place of the letter's own; what it leaves masked gets its value back
      */
     public synchronized Receipt replay(String id, byte @Nullable [] corrected, Client client) {
         requireAdmin(client);
@@ -141,7 +145,7 @@ public class DeadLetters {
         requireAdmin(client);
         UUID letter = parse(id);
         DeadLetter discarded = visit(queue -> {
-            DeadLetter found = queue.peek(letter, message -> DeadLetter.of(message, LISTED_BODY))
+            DeadLetter found = queue.peek(letter, message -> DeadLetter.of(message, LISTED_BODY, masked()))
                     .orElseThrow(() -> notFound(id));
             if (queue.take(letter).isEmpty()) {
                 throw notFound(id);
@@ -161,7 +165,10 @@ public class DeadLetters {
         }
         // The users of an external broker need not be clients, so there a sender is never gone.
         boolean gone = broker.identity() != null && !setup.settings().clients().containsKey(name);
-        byte[] body = corrected != null ? corrected : Reception.bodyOf(letter);
+        byte[] body = corrected == null
+                ? Reception.bodyOf(letter)
+                : new MaskedRequest(requireNonNullElse(DeadLetter.textOf(letter, Document.MAX_BYTES), ""), masked())
+                        .restore(corrected);
         return new Replay(
                 Submission.read(body, null, null, replyAddressOf(letter)), gone ? admin : reception.clientNamed(name));
     }
@@ -173,6 +180,12 @@ public class DeadLetters {
         } catch (Refusal unusable) {
             return null;
         }
+    }
+
+    private Set<String> masked() {
+        return setup.get().workflows().values().stream()
+                .flatMap(workflow -> workflow.mask().stream())
+                .collect(Collectors.toSet());
     }
 
     private <T> T visit(Visit<T> visit) {

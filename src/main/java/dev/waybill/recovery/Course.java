@@ -125,6 +125,9 @@ public final class Course {
 
     /** A run that is halted already takes only the cancellation that ends its wait for its turn. */
     public static List<Entry> cancel(Run run, Entry.Cancelled cancelled) {
+        if (run.purged() != null) {
+            return List.of();
+        }
         if (run.halted()) {
             return queued(run) && !cancelled.queued() ? List.of(cancelled) : List.of();
         }

@@ -6,6 +6,7 @@ import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Risk;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -163,4 +164,17 @@ public sealed interface Entry {
             RunState state,
             JsonNode output,
             @Nullable String note) implements Entry {}
+
+    /**
+     * The run's payloads are gone, and with them the entries that these facts were folded from.
+     *
+     * @param standing the writes that stood, or may have
+     */
+    record Purged(Instant at, List<StepEnd> steps, List<String> standing, Spend spent) implements Entry {
+        public record StepEnd(
+                String id,
+                String state,
+                @Nullable UUID operationId,
+                @Nullable Version policy) {}
+    }
 }

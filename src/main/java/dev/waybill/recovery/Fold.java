@@ -30,6 +30,7 @@ final class Fold {
     private Entry.@Nullable Cancelled cancelled;
     private Entry.@Nullable Stopped stopped;
     private Entry.@Nullable Ended ended;
+    private Entry.@Nullable Purged purged;
 
     Fold(Run start) {
         this.start = start;
@@ -45,6 +46,7 @@ final class Fold {
         cancelled = start.cancelled();
         stopped = start.stopped();
         ended = start.ended();
+        purged = start.purged();
     }
 
     Run run() {
@@ -62,7 +64,8 @@ final class Fold {
                 reopenedAt,
                 cancelled,
                 stopped,
-                ended);
+                ended,
+                purged);
     }
 
     void apply(Entry entry) {
@@ -99,6 +102,9 @@ final class Fold {
             cancelled = cancelled != null && cancelled.queued()
                     ? new Entry.Cancelled(cancelled.at(), cancelled.by())
                     : cancelled;
+        } else if (entry instanceof Entry.Purged purge) {
+            purged = purge;
+            spent = purge.spent();
         } else if (!entry.equals(start.accepted())) {
             throw new IllegalArgumentException(
                     "run " + start.id() + " cannot take a " + entry.getClass().getSimpleName());

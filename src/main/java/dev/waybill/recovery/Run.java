@@ -47,7 +47,8 @@ public record Run(
         @Nullable Instant reopenedAt,
         Entry.@Nullable Cancelled cancelled,
         Entry.@Nullable Stopped stopped,
-        Entry.@Nullable Ended ended) {
+        Entry.@Nullable Ended ended,
+        Entry.@Nullable Purged purged) {
 
     public static Run start(Workflow workflow, Entry.Accepted accepted) {
         return new Run(
@@ -61,6 +62,7 @@ public record Run(
                 List.of(),
                 List.of(),
                 workflow.budget(),
+                null,
                 null,
                 null,
                 null,
@@ -170,6 +172,9 @@ public record Run(
 
     /** The names of the writes that stand, or may stand. */
     public List<String> standing() {
+        if (purged != null) {
+            return purged.standing();
+        }
         return writes().filter(write -> write.uncertain() || (write.confirmed() && !undone(write.key())))
                 .map(write -> write.key().name())
                 .toList();

@@ -28,7 +28,7 @@ public record AttemptReport(
         BigDecimal cost,
         boolean mayHaveApplied) {
 
-    static AttemptReport of(Operation operation, Attempt attempt) {
+    static AttemptReport of(Operation operation, Attempt attempt, Mask mask) {
         Answer answer = attempt.known();
         Instant retryAt = answer.retryAt();
         return new AttemptReport(
@@ -38,9 +38,9 @@ public record AttemptReport(
                 attempt.inFlight() ? null : attempt.endedAt(),
                 attempt.inFlight() ? null : answer.outcome(),
                 answer.status(),
-                answer.reason(),
-                answer.response(),
-                answer.requestId(),
+                mask.sentence(answer.reason()),
+                mask.textOrNull(answer.response()),
+                mask.textOrNull(answer.requestId()),
                 retryAt == null
                         ? null
                         : Math.max(

@@ -43,6 +43,10 @@ public record CaseReport(
     public record Resolution(CaseAction action, String by, String note, Instant at) {}
 
     public static CaseReport of(Run run, Case found) {
+        return of(run, found, Mask.of(run));
+    }
+
+    static CaseReport of(Run run, Case found, Mask mask) {
         Entry.CaseResolved resolved = found.resolution();
         Request request = found.request();
         return new CaseReport(
@@ -57,11 +61,11 @@ public record CaseReport(
                 found.owner(),
                 found.opened().at(),
                 found.dueAt(),
-                found.opened().reason(),
-                request == null ? null : RequestReport.of(request),
+                mask.sentence(found.opened().reason()),
+                request == null ? null : RequestReport.of(request, mask),
                 new Review(run, found).offered(),
                 resolved == null
                         ? null
-                        : new Resolution(resolved.action(), resolved.by(), resolved.note(), resolved.at()));
+                        : new Resolution(resolved.action(), resolved.by(), mask.text(resolved.note()), resolved.at()));
     }
 }

@@ -26,23 +26,23 @@ public sealed interface RequestReport {
 
     record Route(String route, @Nullable JsonNode body) implements RequestReport {}
 
-    static RequestReport of(Request request) {
+    static RequestReport of(Request request, Mask mask) {
         if (request instanceof Request.Http http) {
             return new Http(
                     http.method().name(),
-                    http.path(),
-                    UrlEncoding.decode(http.query()),
-                    http.headers(),
-                    http.body() == null ? null : Json.MAPPER.readTree(http.body()),
-                    http.form() == null ? null : UrlEncoding.decode(http.form()));
+                    mask.text(http.path()),
+                    mask.json(UrlEncoding.decode(http.query())),
+                    mask.headers(http.headers()),
+                    http.body() == null ? null : mask.json(Json.MAPPER.readTree(http.body())),
+                    http.form() == null ? null : mask.json(UrlEncoding.decode(http.form())));
         }
         if (request instanceof Request.Sql sql) {
-            return new Sql(sql.statement().source(), sql.params());
+            return new Sql(sql.statement().source(), mask.json(sql.params()));
         }
         if (request instanceof Request.Jms jms) {
-            return new Jms("queue:" + jms.queue(), Json.MAPPER.readTree(jms.body()));
+            return new Jms("queue:" + jms.queue(), mask.json(Json.MAPPER.readTree(jms.body())));
         }
         Request.Route route = (Request.Route) request;
-        return new Route(route.endpoint(), route.body() == null ? null : Json.MAPPER.readTree(route.body()));
+        return new Route(route.endpoint(), route.body() == null ? null : mask.json(Json.MAPPER.readTree(route.body())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.waybill.json.Json;
 import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.Run;
@@ -14,6 +15,8 @@ import tools.jackson.databind.JsonNode;
  * A run, as the API and replies give it.
  *
  * @param duplicate whether the request that this answers was a copy of an earlier one
+ * @param purgedAt when its payloads were purged; left out while it has them
+ * @param reveals the latest, newest first; left out unless its workflow has a mask and it is read by its id
  * @param standing the writes that stand, or may stand
  */
 public record RunReport(
@@ -27,21 +30,56 @@ public record RunReport(
         @Nullable String key,
         Instant acceptedAt,
         @Nullable Instant endedAt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant purgedAt,
         JsonNode input,
         JsonNode output,
         Spend spent,
         List<String> standing,
         String summary,
         List<StepReport> steps,
-        List<CaseReport> cases) {
+        List<CaseReport> cases,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Reveal> reveals) {
 
     public static RunReport of(Run run) {
         return of(run, false);
     }
 
     public static RunReport of(Run run, boolean duplicate) {
+        return of(run, duplicate, Mask.of(run));
+    }
+
+    /** Only for a reveal that is recorded. */
+    public static RunReport unmasked(Run run) {
+        return of(run, false, Mask.NONE);
+    }
+
+    public RunReport with(List<Reveal> seen) {
+        return new RunReport(
+                id,
+                workflow,
+                version,
+                state,
+                duplicate,
+                client,
+                correlationId,
+                key,
+                acceptedAt,
+                endedAt,
+                purgedAt,
+                input,
+                output,
+                spent,
+                standing,
+                summary,
+                steps,
+                cases,
+                seen);
+    }
+
+    private static RunReport of(Run run, boolean duplicate, Mask mask) {
         Entry.Accepted accepted = run.accepted();
         Entry.Ended ended = run.ended();
+        Entry.Purged purged = run.purged();
         return new RunReport(
                 run.id(),
                 accepted.workflow().name(),
@@ -50,15 +88,19 @@ public record RunReport(
                 duplicate,
                 accepted.client(),
                 accepted.correlationId(),
-                accepted.key(),
+                mask.textOrNull(accepted.key()),
                 accepted.at(),
                 ended == null ? null : ended.at(),
-                accepted.input(),
-                ended == null ? Json.NULL : ended.output(),
+                purged == null ? null : purged.at(),
+                mask.json(accepted.input()),
+                ended == null ? Json.NULL : mask.json(ended.output()),
                 run.spent(),
                 run.standing(),
-                Summary.of(run),
-                StepReport.allOf(run),
-                run.cases().stream().map(found -> CaseReport.of(run, found)).toList());
+                purged == null ? Summary.of(run, mask) : Remains.summaryOf(run),
+                purged == null ? StepReport.allOf(run, mask) : Remains.stepsOf(purged),
+                run.cases().stream()
+                        .map(found -> CaseReport.of(run, found, mask))
+                        .toList(),
+                null);
     }
 }

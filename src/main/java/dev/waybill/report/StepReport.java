@@ -37,11 +37,11 @@ public record StepReport(
         List<AttemptReport> events) {
 
     /** In the order of the file. Once a list has items, they stand in its place. */
-    static List<StepReport> allOf(Run run) {
+    static List<StepReport> allOf(Run run, Mask mask) {
         var reports = new ArrayList<StepReport>();
         for (Stage stage : run.workflow().plan().all()) {
             List<OperationKey> keys = stage instanceof Parallel ? List.of() : run.keysOf(stage);
-            keys.forEach(key -> reports.add(of(run, stage, key)));
+            keys.forEach(key -> reports.add(of(run, stage, key, mask)));
             if (keys.isEmpty()) {
                 JsonNode result = stage instanceof Parallel ? Json.NULL : Json.array();
                 reports.add(new StepReport(
@@ -51,18 +51,18 @@ public record StepReport(
         return reports;
     }
 
-    private static StepReport of(Run run, Stage stage, OperationKey key) {
+    private static StepReport of(Run run, Stage stage, OperationKey key, Mask mask) {
         Operation call = run.operations().get(key);
         List<AttemptReport> all = Stream.concat(run.find(key).stream(), run.find(key.undo()).stream())
-                .flatMap(
-                        operation -> operation.attempts().stream().map(attempt -> AttemptReport.of(operation, attempt)))
+                .flatMap(operation ->
+                        operation.attempts().stream().map(attempt -> AttemptReport.of(operation, attempt, mask)))
                 .toList();
         return new StepReport(
                 key.name(),
                 StepState.of(run, key),
                 call == null ? null : call.id(),
-                call == null ? null : call.reference(),
-                call == null ? Json.NULL : call.result(),
+                call == null ? null : mask.textOrNull(call.reference()),
+                call == null ? Json.NULL : mask.json(call.result()),
                 stage instanceof Step ? run.policyOf(key) : null,
                 stage instanceof Wait && call != null ? call.frozen().notBefore() : null,
                 all.stream()

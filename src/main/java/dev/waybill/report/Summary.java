@@ -22,11 +22,11 @@ final class Summary {
 
     private Summary() {}
 
-    static String of(Run run) {
+    static String of(Run run, Mask mask) {
         var sentences = new ArrayList<String>();
         for (Stage stage : run.workflow().plan().all()) {
             if (stage instanceof Step step) {
-                sentences.addAll(ofStep(run, step));
+                sentences.addAll(ofStep(run, step, mask));
             } else if (stage instanceof Wait wait) {
                 ofWait(run, OperationKey.call(wait.id())).ifPresent(sentences::add);
             }
@@ -49,7 +49,7 @@ final class Summary {
         if (run.state() == RunState.FAILED) {
             sentences.add("Nothing was written");
         }
-        return sentences.isEmpty() ? "Nothing is done yet." : String.join(". ", sentences) + ".";
+        return sentences.isEmpty() ? "Nothing is done yet." : mask.sentence(String.join(". ", sentences)) + ".";
     }
 
     private static Optional<String> ofWait(Run run, OperationKey key) {
@@ -58,7 +58,7 @@ final class Summary {
                 .map(wait -> key.name() + " waits until " + wait.frozen().notBefore());
     }
 
-    private static List<String> ofStep(Run run, Step step) {
+    private static List<String> ofStep(Run run, Step step, Mask mask) {
         List<OperationKey> keys = run.keysOf(step);
         var counts = new EnumMap<StepState, Integer>(StepState.class);
         var named = new ArrayList<String>();
@@ -68,7 +68,7 @@ final class Summary {
                     && (state == StepState.CONFIRMED || state == StepState.COMPENSATED || state == StepState.SKIPPED)) {
                 counts.merge(state, 1, Integer::sum);
             } else {
-                ofCall(run, key, state).ifPresent(named::add);
+                ofCall(run, key, state, mask).ifPresent(named::add);
             }
         }
         if (!counts.isEmpty()) {
@@ -86,10 +86,10 @@ final class Summary {
         return named;
     }
 
-    private static Optional<String> ofCall(Run run, OperationKey key, StepState state) {
+    private static Optional<String> ofCall(Run run, OperationKey key, StepState state, Mask mask) {
         String step = key.name();
         Operation call = run.operations().get(key);
-        String reference = call == null || call.reference() == null ? "" : " (" + call.reference() + ")";
+        String reference = call == null || call.reference() == null ? "" : " (" + mask.text(call.reference()) + ")";
         boolean leftStanding = run.state() == RunState.COMPENSATED
                 && call != null
                 && call.risk().writes();

@@ -45,14 +45,7 @@ public class Cases {
     }
 
     public CaseReport show(String id, Client client) {
-        requirePerson(client);
-        UUID uuid = parse(id);
-        return report(
-                index.runOf(uuid)
-                        .flatMap(ledger::load)
-                        .orElseThrow(() -> notFound(id))
-                        .run(),
-                uuid);
+        return report(runOf(id, client), parse(id));
     }
 
     /** The earliest due first. */
@@ -67,7 +60,15 @@ public class Cases {
                                 .toList())
                         .stream()
                         .collect(Collectors.toMap(stored -> stored.run().id(), Stored::run));
-        return page.map(found -> report(requireNonNull(runs.get(found.run())), found.id()));
+        // A run may have been purged since its case was found.
+        return new Page<>(
+                page.items().stream()
+                        .flatMap(found -> {
+                            Run run = requireNonNull(runs.get(found.run()));
+                            return run.findCase(found.id()).map(kept -> CaseReport.of(run, kept)).stream();
+                        })
+                        .toList(),
+                page.next());
     }
 
     public long count(CaseIndex.Filter filter, Client client) {
@@ -82,8 +83,19 @@ public class Cases {
         return index.runOf(uuid)
                 .flatMap(run -> ledger.amend(
                         run,
-                        current -> resolution(current, current.findCase(uuid).orElseThrow(), choice, client)))
+                        current -> resolution(
+                                current, current.findCase(uuid).orElseThrow(() -> notFound(id)), choice, client)))
                 .map(run -> report(run, uuid))
+                .orElseThrow(() -> notFound(id));
+    }
+
+    Run runOf(String id, Client client) {
+        requirePerson(client);
+        UUID uuid = parse(id);
+        return index.runOf(uuid)
+                .flatMap(ledger::load)
+                .map(Stored::run)
+                .filter(run -> run.findCase(uuid).isPresent())
                 .orElseThrow(() -> notFound(id));
     }
 
@@ -124,7 +136,7 @@ public class Cases {
         return CaseReport.of(run, run.findCase(id).orElseThrow());
     }
 
-    private static UUID parse(String id) {
+    static UUID parse(String id) {
         try {
             return UUID.fromString(id);
         } catch (IllegalArgumentException e) {
@@ -133,6 +145,6 @@ public class Cases {
     }
 
     private static Refusal notFound(String id) {
-        return NOT_FOUND.because("there is no case " + Json.write(id));
+        return NOT_FOUND.because("there is no case " + Json.write(id) + "; it may have been purged with its run");
     }
 }

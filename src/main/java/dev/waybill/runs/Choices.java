@@ -8,6 +8,7 @@ import dev.waybill.json.Worded;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.Choice;
 import dev.waybill.recovery.Revision;
+import dev.waybill.report.Mask;
 import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Durations;
 import java.math.BigDecimal;
@@ -17,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads what a person sends to resolve a case. */
 public final class Choices {
-    private static final String MASK = "***";
+
     private static final List<String> REVISED = List.of("body", "form", "query", "params");
     private static final List<String> LIMITS = List.of("calls", "cost", "tokens", "time");
     private static final int MAX_NOTE_LENGTH = 4000;
@@ -71,8 +72,9 @@ public final class Choices {
     }
 
     private static JsonNode unmasked(JsonNode value) {
-        if (Json.write(value).contains(MASK)) {
-            throw INVALID.because("a value holds " + MASK + ", which stands for something hidden; give the real value");
+        if (Json.write(value).contains(Mask.HIDDEN)) {
+            throw INVALID.because("a value holds " + Mask.HIDDEN
+                    + ", which stands for something masked; give the real value, which revealing the case shows");
         }
         return value;
     }

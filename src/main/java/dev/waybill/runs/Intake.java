@@ -29,6 +29,7 @@ import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.TaskId;
 import dev.waybill.recovery.Version;
+import dev.waybill.report.Mask;
 import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Workflow;
 import java.time.Duration;
@@ -165,7 +166,10 @@ public class Intake {
                 workflow.input() == null ? List.of() : workflow.input().violations(request.input());
         if (!violations.isEmpty()) {
             throw INVALID.because("the input does not fit " + workflow.name() + ": "
-                    + violations.stream().limit(MAX_VIOLATIONS_TOLD).collect(joining("; ")));
+                    + Mask.of(workflow.mask(), request.input())
+                            .sentence(violations.stream()
+                                    .limit(MAX_VIOLATIONS_TOLD)
+                                    .collect(joining("; "))));
         }
         return workflow;
     }

@@ -8,6 +8,7 @@ import dev.waybill.home.Client;
 import dev.waybill.json.Json;
 import dev.waybill.ledger.Ledger;
 import dev.waybill.ledger.Page;
+import dev.waybill.ledger.RevealLog;
 import dev.waybill.ledger.RunIndex;
 import dev.waybill.recovery.Course;
 import dev.waybill.recovery.Entry;
@@ -23,17 +24,19 @@ import org.springframework.stereotype.Component;
 public class Runs {
     private final Ledger ledger;
     private final RunIndex index;
+    private final RevealLog reveals;
     private final InstantSource clock;
 
-    Runs(Ledger ledger, RunIndex index, InstantSource clock) {
+    Runs(Ledger ledger, RunIndex index, RevealLog reveals, InstantSource clock) {
+        this.reveals = reveals;
         this.ledger = ledger;
         this.index = index;
         this.clock = clock;
     }
 
     public RunReport show(String id, Client client) {
-        return RunReport.of(
-                visible(ledger.load(id).orElseThrow(() -> notFound(id)).run(), id, client));
+        Run run = load(id, client);
+        return withReveals(RunReport.of(run), run);
     }
 
     /** Newest first. */
@@ -53,9 +56,20 @@ public class Runs {
                 .orElseThrow(() -> notFound(id)));
     }
 
+    Run load(String id, Client client) {
+        return visible(ledger.load(id).orElseThrow(() -> notFound(id)).run(), id, client);
+    }
+
+    RunReport withReveals(RunReport report, Run run) {
+        return run.workflow().mask().isEmpty() ? report : report.with(reveals.of(run.id()));
+    }
+
     private List<Entry> cancellation(Run run, Client client) {
         if (!client.mayCancel(run.accepted().client())) {
             throw FORBIDDEN.because("only its requester or an admin may cancel a run");
+        }
+        if (run.purged() != null) {
+            throw CONFLICT.because("the run has been purged, so what its undos would need is gone");
         }
         if (run.state().beyondCancelling()) {
             throw CONFLICT.because("the run has already ended as " + run.state().word());

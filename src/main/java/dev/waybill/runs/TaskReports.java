@@ -59,7 +59,7 @@ class TaskReports {
 
     private static @Nullable String turnAmong(List<TaskIndex.Member> members) {
         return members.stream()
-                .filter(member -> !member.state().beyondCancelling())
+                .filter(member -> !member.beyondCancelling())
                 .map(TaskIndex.Member::run)
                 .findFirst()
                 .orElse(null);

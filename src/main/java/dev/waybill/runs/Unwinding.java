@@ -97,7 +97,7 @@ class Unwinding {
             }
         }
         for (int place = 0; place < members.size(); place++) {
-            if (!members.get(place).state().beyondCancelling()) {
+            if (!members.get(place).beyondCancelling()) {
                 String run = members.get(place).run();
                 String obstacle = obstacleAmong(members.subList(0, place));
                 giveTurn(run, new Entry.Cancelled(clock.instant(), cancellation.by(), false, obstacle));
@@ -118,17 +118,20 @@ class Unwinding {
     }
 
     /**
-     * A run that was closed with writes standing may have left one in doubt, or one that needs what came before it. So a person
+     * A run that was closed or purged with writes standing may have left one in doubt, or one that needs what came before it. So a person
      * is asked before anything older is undone, and their word then holds for the rest of the task.
      */
     private @Nullable String obstacleAmong(List<Member> newer) {
         String obstacle = null;
         for (Member member : newer) {
-            if (member.state() == RunState.CLOSED) {
+            if (member.state() == RunState.CLOSED || (member.purged() && member.state() == RunState.COMPLETED)) {
                 List<String> standing = load(member).standing();
                 if (!standing.isEmpty()) {
-                    obstacle = "the newer run %s of its task was closed while %s may stand"
-                            .formatted(Json.write(member.run()), String.join(", ", standing));
+                    obstacle = "the newer run %s of its task was %s while %s may stand"
+                            .formatted(
+                                    Json.write(member.run()),
+                                    member.state() == RunState.CLOSED ? "closed" : "purged",
+                                    String.join(", ", standing));
                 }
             } else if (obstacle != null && member.state() == RunState.COMPENSATED && wasAskedAbout(load(member))) {
                 obstacle = null;

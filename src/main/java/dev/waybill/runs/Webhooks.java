@@ -129,6 +129,9 @@ public class Webhooks {
 
     private void tell(Inbox.Match match) {
         ledger.amend(match.run(), run -> {
+            if (run.purged() != null) {
+                return List.of();
+            }
             Operation operation = run.operation(match.key());
             if (!match.operation().equals(operation.id()) && Awaited.sharedByRevisions(operation.action())) {
                 return List.of(); // it is taken to be about the present revision, which hears of it by its own wait

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 enum Level {
     WORKFLOW(
             "a workflow",
-            "workflow description owner input key key-window budget pool priority on-rejected steps output"),
+            "workflow description owner input key key-window mask budget pool priority on-rejected steps output"),
     BUDGET("a budget", "calls cost tokens time"),
     STEP("a step", "id", Shared.CALL, Shared.ACTION, "each validate undo on-rejected"),
     WAIT("a wait", "id wait when owner on-rejected"),

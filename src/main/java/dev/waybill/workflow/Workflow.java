@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * again whatever has happened to those.
  *
  * @param owner the team that gets its cases
+ * @param mask the names of the fields that reports hide
  * @param source the file's text, which is what the ledger stores
  * @param content the file as canonical JSON: a new version begins when this changes, not when a comment does
  */
@@ -21,6 +22,7 @@ public record Workflow(
         @Nullable InputSchema input,
         @Nullable Value key,
         @Nullable Duration keyWindow,
+        List<String> mask,
         Budget budget,
         String pool,
         int priority,

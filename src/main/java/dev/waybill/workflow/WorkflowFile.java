@@ -20,6 +20,7 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
  */
 public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, List<Dependency> dependencies) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{0,99}");
+    private static final Pattern MASKED_FIELD = Pattern.compile("[^.,*{}\\[\\]]+");
     private static final int HIGHEST_PRIORITY = 9;
 
     /**
@@ -76,6 +77,7 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
                 fields.node("input", schema -> SchemaReader.read(schema, findings)),
                 fields.computed("key", Vocabulary.of(Variable.INPUT)),
                 fields.duration("key-window"),
+                requireNonNullElse(fields.node("mask", WorkflowFile::mask), List.of()),
                 requireNonNullElse(fields.nested("budget", Level.BUDGET, WorkflowFile::budget), Budget.NONE),
                 requireNonNullElse(fields.name("pool", Dependency.OnPool::new), Workflow.DEFAULT_POOL),
                 requireNonNullElse(
@@ -104,6 +106,25 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
             throw new IllegalArgumentException("this is text; put it in quotes");
         }
         return scalar.text().strip();
+    }
+
+    /** A path would match nothing, and the value would show without a word. */
+    private static List<String> mask(Yaml node) {
+        if (!(node instanceof Yaml.Sequence list)) {
+            throw new IllegalArgumentException("this is a list of names of fields, such as [iban, password]");
+        }
+        return list.items().stream()
+                .map(item -> {
+                    String name =
+                            item instanceof Yaml.Scalar scalar ? scalar.text().strip() : "";
+                    if (!MASKED_FIELD.matcher(name).matches()) {
+                        throw new IllegalArgumentException(
+                                Json.write(item.json())
+                                        + " is not the name of one field; give the name alone, such as iban, which is masked at any depth");
+                    }
+                    return name;
+                })
+                .toList();
     }
 
     private static Budget budget(Fields budget) {

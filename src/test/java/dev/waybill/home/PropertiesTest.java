@@ -45,6 +45,7 @@ class PropertiesTest {
                         null,
                         new Settings.Broker.Embedded(61616),
                         Duration.ofSeconds(15),
+                        Duration.ofDays(30),
                         Map.of("default", 128),
                         Map.of(),
                         Map.of(),

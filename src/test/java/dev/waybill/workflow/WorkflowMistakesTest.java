@@ -128,6 +128,17 @@ class WorkflowMistakesTest {
                 .hasMessageContaining("line 11: id: \"open\" is already the id of the step on line 4");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        iban               | a list of names
+        [payee.iban]       | give the name alone
+        ["${input.iban}"]  | give the name alone
+        [{iban: true}]     | give the name alone
+        """)
+    void aMaskThatWouldMatchNothingIsReported(String mask, String advice) {
+        assertOneMistake("mask: " + mask + "\n" + HEAD + "  - {id: a, to: d, http: GET /a}", 1, advice);
+    }
+
     private static void assertOneMistake(String source, int line, String advice) {
         assertThat(WorkflowFile.read(source).mistakes()).singleElement().satisfies(mistake -> {
             assertThat(mistake.message()).contains(advice);

@@ -1,0 +1,121 @@
+package dev.waybill.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.json.Json;
+import dev.waybill.recovery.Answer;
+import dev.waybill.recovery.Finding;
+import dev.waybill.recovery.Operation;
+import dev.waybill.recovery.Request;
+import dev.waybill.recovery.Run;
+import dev.waybill.recovery.UrlEncoding;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Gathers the values that masked fields have anywhere in a run, including the parts that no report shows. */
+final class Gathering {
+
+    private static final Set<String> COMMON = Set.of("true", "false", "null");
+
+    private final MaskedFields fields;
+    private final Set<String> values = new HashSet<>();
+
+    Gathering(MaskedFields fields) {
+        this.fields = fields;
+    }
+
+    MaskedValues values() {
+        return new MaskedValues(values);
+    }
+
+    Gathering from(Run run) {
+        from(run.accepted().input());
+        run.lists().values().forEach(this::from);
+        if (run.ended() != null) {
+            from(run.ended().output());
+        }
+        for (Operation operation : run.operations().values()) {
+            from(operation.frozen().request());
+            from(operation.result());
+            operation.attempts().forEach(attempt -> from(attempt.known()));
+        }
+        // A request that has been revised lives on in its case.
+        run.cases().forEach(found -> from(found.request()));
+        return this;
+    }
+
+    Gathering from(JsonNode json) {
+        if (json.isString()) {
+            from(json.stringValue());
+        } else if (json.isObject()) {
+            json.forEachEntry(this::from);
+        } else {
+            json.forEach(this::from);
+        }
+        return this;
+    }
+
+    Gathering from(String text) {
+        fields.findValues(Decoded.layersOf(text), (layer, value) -> keep(value.of(layer.text())));
+        return this;
+    }
+
+    private void from(String name, JsonNode value) {
+        if (fields.include(name)) {
+            keep(value);
+        } else {
+            from(value);
+        }
+    }
+
+    private void from(Answer answer) {
+        if (answer.response() != null) {
+            from(answer.response());
+        }
+        if (answer.finding() instanceof Finding.Done done) {
+            from(done.result());
+        } else if (answer.finding() instanceof Finding.Failed failed) {
+            from(failed.result());
+        }
+    }
+
+    private void from(@Nullable Request request) {
+        if (request instanceof Request.Http http) {
+            from(UrlEncoding.decode(http.query()));
+            from(UrlEncoding.decode(requireNonNullElse(http.form(), "")));
+            http.headers().forEach((name, value) -> from(name, Json.string(value)));
+            fromBody(http.body());
+        } else if (request instanceof Request.Sql sql) {
+            from(sql.params());
+        } else if (request instanceof Request.Jms jms) {
+            fromBody(jms.body());
+        } else if (request instanceof Request.Route route) {
+            fromBody(route.body());
+        }
+    }
+
+    private void fromBody(@Nullable String body) {
+        if (body != null) {
+            from(Json.MAPPER.readTree(body));
+        }
+    }
+
+    private void keep(JsonNode value) {
+        if (value.isString()) {
+            keep(value.stringValue());
+        } else if (value.isNumber()) {
+            keep(Json.asText(value));
+            keep(Json.canonical(value));
+        } else {
+            value.forEach(this::keep);
+        }
+    }
+
+    private void keep(String value) {
+        if (!COMMON.contains(value)) {
+            values.add(value);
+        }
+    }
+}

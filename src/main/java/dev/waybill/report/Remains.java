@@ -1,0 +1,67 @@
+package dev.waybill.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.json.Json;
+import dev.waybill.json.Worded;
+import dev.waybill.recovery.Entry;
+import dev.waybill.recovery.Run;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** What a purge keeps of a run. It names what stays rather than what goes, so a new kind of payload cannot be missed. */
+public final class Remains {
+
+    private Remains() {}
+
+    /** The entries that take the place of all those of an ended run. */
+    public static List<Entry> of(Run run, Instant now) {
+        RunReport report = RunReport.of(run);
+        Entry.Accepted accepted = run.accepted();
+        List<Entry.Purged.StepEnd> steps = report.steps().stream()
+                .map(step ->
+                        new Entry.Purged.StepEnd(step.id(), step.state().word(), step.operationId(), step.policy()))
+                .toList();
+        return List.of(
+                new Entry.Accepted(
+                        accepted.at(),
+                        accepted.id(),
+                        accepted.seed(),
+                        accepted.workflow(),
+                        Map.of(),
+                        accepted.client(),
+                        accepted.correlationId(),
+                        accepted.priority(),
+                        Json.NULL,
+                        report.key(), // masked now, since the values to mask it by are about to go
+                        null,
+                        accepted.taskBudget()),
+                new Entry.Ended(requireNonNull(report.endedAt()), report.state(), Json.NULL, null),
+                new Entry.Purged(now, steps, report.standing(), report.spent()));
+    }
+
+    static List<StepReport> stepsOf(Entry.Purged purged) {
+        return purged.steps().stream()
+                .map(step -> new StepReport(
+                        step.id(),
+                        Worded.parse(StepState.class, step.state()).orElseThrow(),
+                        step.operationId(),
+                        null,
+                        Json.NULL,
+                        step.policy(),
+                        null,
+                        List.of(),
+                        List.of()))
+                .toList();
+    }
+
+    static String summaryOf(Run run) {
+        return "The run ended as %s, and its payloads have been purged. %s."
+                .formatted(
+                        run.state().word(),
+                        run.standing().isEmpty()
+                                ? "No write of it stands"
+                                : "Do not repeat what stands or may stand: " + String.join(", ", run.standing()));
+    }
+}
