@@ -55,16 +55,23 @@ CREATE TABLE runs (
 CREATE UNIQUE INDEX one_run_per_key ON runs (key, workflow, key_freed) WHERE key IS NOT NULL;
 -- The same input is the same key, even after an edit to the expression that computes it.
 CREATE UNIQUE INDEX one_keyed_run_per_input ON runs (input_digest, workflow, key_freed) WHERE key IS NOT NULL;
-CREATE INDEX runs_in_order ON runs (number);
-CREATE INDEX runs_by_state ON runs (state, number);
-CREATE INDEX runs_by_workflow ON runs (workflow, number);
-CREATE INDEX runs_by_client ON runs (client, number);
+-- The one index of all lists; RunIndex says how.
+CREATE INDEX runs_by_state ON runs (state, workflow, client, number);
 CREATE INDEX runs_by_correlation ON runs (correlation_id);
 CREATE INDEX runs_carried ON runs (node) WHERE node IS NOT NULL;
 CREATE INDEX runs_due ON runs (pool, priority, wake_at) WHERE node IS NULL AND wake_at IS NOT NULL;
 CREATE INDEX runs_held ON runs (held_by, priority DESC, number) WHERE held_by IS NOT NULL;
-CREATE INDEX runs_waiting ON runs (wake_at) WHERE node IS NULL AND wake_at IS NOT NULL;
 CREATE INDEX runs_to_purge ON runs (ended_at) WHERE ended_at IS NOT NULL AND NOT purged;
+
+-- Each pool and priority in which runs wait, found by hopping through runs_due. An index on wake_at alone would serve
+-- those who read this, but PostgreSQL takes it for claims too, and then reads a whole backlog for each priority above it.
+CREATE RECURSIVE VIEW lanes (pool, priority) AS
+    (SELECT pool, priority FROM runs WHERE node IS NULL AND wake_at IS NOT NULL ORDER BY pool, priority LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM lanes, LATERAL (
+        SELECT pool, priority FROM runs
+        WHERE node IS NULL AND wake_at IS NOT NULL AND (pool, priority) > (lanes.pool, lanes.priority)
+        ORDER BY pool, priority LIMIT 1) AS next;
 
 -- Who has seen a run's masked values, and at which case. It outlasts the run's payloads.
 CREATE TABLE reveals (

@@ -165,15 +165,18 @@ public class Dispatcher {
 
     private Duration claimDue() {
         Instant now = clock.instant();
+        // With nothing due, this is the only query, however many pools there are.
+        Optional<Instant> first = claims.nextWake(Instant.EPOCH);
+        boolean anyDue = first.filter(time -> !time.isAfter(now)).isPresent();
         for (Pool pool : workers.pools()) {
             int free = pool.free();
-            List<Claims.Claim> due = free == 0 ? List.of() : claims.claimDue(pool.name(), free, now);
+            List<Claims.Claim> due = free == 0 || !anyDue ? List.of() : claims.claimDue(pool.name(), free, now);
             pool.backlog(due.size() == free);
             for (Claims.Claim claim : due) {
                 resume(claim);
             }
         }
-        Instant next = Times.earlier(now.plus(IDLE), claims.nextWake(now).orElse(null));
+        Instant next = Times.earlier(now.plus(IDLE), (anyDue ? claims.nextWake(now) : first).orElse(null));
         return Duration.between(clock.instant(), next);
     }
 

@@ -41,8 +41,12 @@ public class Census {
     }
 
     public List<DueRuns> dueRuns(Instant now) {
-        return jdbc.sql(
-                        "SELECT pool, count(*), min(wake_at) AS oldest FROM runs WHERE node IS NULL AND wake_at <= ? GROUP BY pool")
+        return jdbc.sql("""
+                SELECT pool, sum(count)::bigint AS count, min(oldest) AS oldest FROM lanes, LATERAL (
+                    SELECT count(*), min(wake_at) AS oldest FROM runs
+                    WHERE node IS NULL AND (pool, priority) = (lanes.pool, lanes.priority) AND wake_at <= ?) AS due
+                WHERE count > 0 GROUP BY pool
+                """)
                 .param(now.atOffset(ZoneOffset.UTC))
                 .query(DueRuns.class)
                 .list();

@@ -104,10 +104,16 @@ public class Claims {
                 .list();
     }
 
-    /** When the next waiting run that is not yet due will be. */
-    public Optional<Instant> nextWake(Instant now) {
-        return jdbc.sql("SELECT wake_at FROM runs WHERE node IS NULL AND wake_at > ? ORDER BY wake_at LIMIT 1")
-                .param(now.atOffset(ZoneOffset.UTC))
+    /** The first time after this one at which a waiting run is due. */
+    public Optional<Instant> nextWake(Instant after) {
+        return jdbc.sql("""
+                SELECT wake_at FROM lanes, LATERAL (
+                    SELECT wake_at FROM runs
+                    WHERE node IS NULL AND (pool, priority) = (lanes.pool, lanes.priority) AND wake_at > ?
+                    ORDER BY wake_at LIMIT 1) AS next
+                ORDER BY wake_at LIMIT 1
+                """)
+                .param(after.atOffset(ZoneOffset.UTC))
                 .query(OffsetDateTime.class)
                 .optional()
                 .map(OffsetDateTime::toInstant);

@@ -28,6 +28,38 @@ public class RunIndex {
         }
     }
 
+    /**
+     * A shelf is the runs of one state, workflow and client, which the index keeps in their order. This hops from each
+     * shelf to the next, so a list costs by the number of shelves, not of runs. With an index for each filter, two that are
+     * common but seldom go together would make PostgreSQL read the whole table.
+     */
+    private static final String SHELVES = """
+            WITH RECURSIVE shelves AS (
+                (SELECT state, workflow, client FROM runs ORDER BY state, workflow, client LIMIT 1)
+                UNION ALL
+                SELECT next.* FROM shelves AS shelf, LATERAL (
+                    SELECT state, workflow, client FROM runs
+                    WHERE (state, workflow, client) > (shelf.state, shelf.workflow, shelf.client)
+                    ORDER BY state, workflow, client LIMIT 1) AS next
+            ), wanted AS (SELECT * FROM shelves
+            """;
+
+    /** A page of N runs can only come from the N shelves whose newest runs are the newest. */
+    private static final String NEWEST_OF_THE_SHELVES = """
+            ), foremost AS (
+                SELECT shelf.* FROM wanted AS shelf, LATERAL (
+                    SELECT number FROM runs
+                    WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client) AND number < ?
+                    ORDER BY number DESC LIMIT 1) AS newest
+                ORDER BY number DESC LIMIT ?
+            )
+            SELECT id, number FROM foremost AS shelf, LATERAL (
+                SELECT id, number FROM runs
+                WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client) AND number < ?
+                ORDER BY number DESC LIMIT ?) AS page
+            ORDER BY number DESC LIMIT ?
+            """;
+
     private record Found(String id, long number) {}
 
     private final JdbcClient jdbc;
@@ -38,19 +70,16 @@ public class RunIndex {
 
     /** The ids of the runs that match. */
     public Page<String> find(Filter filter, @Nullable String cursor, int size) {
-        List<Found> rows = new Where()
-                .and("alias_of IS NULL AND number < ?", cursor == null ? Long.MAX_VALUE : numberAt(cursor))
-                .and("workflow = ?", filter.workflow())
+        long before = cursor == null ? Long.MAX_VALUE : numberAt(cursor);
+        Where where = new Where()
                 .and("state = ?", filter.state())
-                .and("correlation_id = ?", filter.correlationId())
-                .and("client = ?", filter.client())
-                .and("""
-                        id = ANY (ARRAY (
-                            SELECT coalesce(alias_of, id) FROM runs WHERE id = ? OR key = ? OR correlation_id = ?
-                            UNION SELECT run FROM run_references WHERE reference = ?))
-                        """, filter.text())
-                .between(jdbc, "SELECT id, number FROM runs", "ORDER BY number DESC LIMIT " + (size + 1))
-                .query((row, n) -> new Found(row.getString("id"), row.getLong("number")))
+                .and("workflow = ?", filter.workflow())
+                .and("client = ?", filter.client());
+        JdbcClient.StatementSpec query = filter.correlationId() == null && filter.text() == null
+                ? where.between(jdbc, SHELVES, NEWEST_OF_THE_SHELVES)
+                        .params(before, size + 1, before, size + 1, size + 1)
+                : search(where, filter, before, size + 1);
+        List<Found> rows = query.query((row, n) -> new Found(row.getString("id"), row.getLong("number")))
                 .list();
         return Page.of(rows, size, found -> Long.toString(found.number())).map(Found::id);
     }
@@ -61,6 +90,18 @@ public class RunIndex {
                 .param((Object) ids.toArray(String[]::new))
                 .query((row, n) -> row.getString("id"))
                 .list();
+    }
+
+    /** Few runs have any one text, so they are fetched by it and then sorted. */
+    private JdbcClient.StatementSpec search(Where where, Filter filter, long before, int limit) {
+        return where.and("alias_of IS NULL AND number < ?", before)
+                .and("correlation_id = ?", filter.correlationId())
+                .and("""
+                        id = ANY (ARRAY (
+                            SELECT coalesce(alias_of, id) FROM runs WHERE id = ? OR key = ? OR correlation_id = ?
+                            UNION SELECT run FROM run_references WHERE reference = ?))
+                        """, filter.text())
+                .between(jdbc, "SELECT id, number FROM runs", "ORDER BY number DESC LIMIT " + limit);
     }
 
     private static long numberAt(String cursor) {

@@ -14,6 +14,7 @@ import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestHome;
 import dev.waybill.testing.TestNode;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -295,6 +296,33 @@ class RunsApiTest {
                     .as(query)
                     .isEqualTo(400);
         }
+    }
+
+    @Test
+    void aListKeepsItsOrderAcrossStatesAndClients() {
+        s.steps(write("a", "approval: input.ask"));
+        List<String> clients = List.of("agent", "admin", "admin", "agent", "agent", "admin", "agent");
+        var newestFirst = new ArrayList<String>();
+        for (int i = 0; i < clients.size(); i++) {
+            newestFirst.add(0, s.name + "/" + i);
+            String request = s.request(newestFirst.get(0), "{\"ask\": " + (i % 2 == 0) + "}");
+            assertThat(s.as(clients.get(i))
+                            .post("/v1/runs", request, "Prefer", "wait=30")
+                            .status())
+                    .isEqualTo(200);
+        }
+
+        var listed = new ArrayList<String>();
+        String cursor = "";
+        for (int pages = 0; pages < 4; pages++) {
+            JsonNode page = s.as("admin")
+                    .get("/v1/runs?limit=2&workflow=" + s.name + cursor)
+                    .json();
+            listed.addAll(idsOf(page));
+            cursor = "&cursor=" + page.path("next").asString("");
+        }
+
+        assertThat(listed).isEqualTo(newestFirst);
     }
 
     private String request(String id, String input) {
