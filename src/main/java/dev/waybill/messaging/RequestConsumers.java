@@ -19,12 +19,16 @@ final class RequestConsumers extends DefaultJmsMessageListenerContainer {
     private static final FixedBackOff BETWEEN_TRIES =
             new FixedBackOff(Duration.ofSeconds(1).toMillis());
 
+    /** A consumer that load has added ends after it has come back with nothing this many times in a row. */
+    private static final int EMPTY_RECEIVES = 5;
+
     private final Complaint complaint =
             new Complaint(log, Outgoing.REQUESTS + " cannot be read, and is tried again every second");
 
     RequestConsumers(JmsEndpoint endpoint) {
         super(endpoint);
         setBackOff(BETWEEN_TRIES);
+        setIdleReceivesPerTaskLimit(EMPTY_RECEIVES);
     }
 
     @Override

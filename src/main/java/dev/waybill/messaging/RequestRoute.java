@@ -17,8 +17,11 @@ import org.springframework.stereotype.Component;
 public class RequestRoute extends RouteBuilder {
     public static final String ID = "waybill/requests";
 
-    /** Each waits for a commit of the ledger and one of the broker, so many are needed to fill those commits. */
-    private static final int CONSUMERS = 16;
+    /**
+     * Each waits for a commit of the ledger and one of the broker, so many are needed to fill those commits. Each also
+     * polls the broker, so an idle node keeps only one.
+     */
+    private static final int MAX_CONSUMERS = 32;
 
     private final Reception reception;
     private final BrokerLink broker;
@@ -53,8 +56,8 @@ public class RequestRoute extends RouteBuilder {
         JmsEndpoint queue = endpoint(
                 "jms:queue:" + Outgoing.REQUESTS
                         + "?transacted=true&lazyCreateTransactionManager=false&cacheLevelName=CACHE_CONSUMER"
-                        + "&disableReplyTo=true&mapJmsMessage=false&receiveTimeout=500&concurrentConsumers="
-                        + CONSUMERS,
+                        + "&disableReplyTo=true&mapJmsMessage=false&receiveTimeout=1000&maxConcurrentConsumers="
+                        + MAX_CONSUMERS,
                 JmsEndpoint.class);
         // What one node fetched ahead would be out of the others' reach while it is slow, frozen or cut off from the
         // ledger.
