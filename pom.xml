@@ -438,6 +438,31 @@
       </dependencies>
     </profile>
 
+    <!-- mvn -q -Dquick -Pbenchmark; docs/figures.md has its options. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <options/>
+      </properties>
+      <build>
+        <defaultGoal>package exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <!-- The optimising compiler would take a core from the node while it is measured. -->
+              <commandlineArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -classpath %classpath dev.waybill.benchmark.Benchmark ${options}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The jar carries the PostgreSQL of the platform that builds it. -->
     <profile>
       <id>postgres-linux-amd64</id>

@@ -29,7 +29,7 @@ public final class NodeProcess implements AutoCloseable {
     private static final int LOG_LINES_SHOWN = 15;
 
     /** These could point the node at the user's own ledger, broker or destinations. */
-    private static final Pattern SETTING = Pattern.compile("(?i)(waybill|spring|server|management|camel)[_.].*");
+    public static final Pattern SETTING = Pattern.compile("(?i)(waybill|spring|server|management|camel)[_.].*");
 
     /** The launcher's choice of collector, class-data archive and warnings. */
     private static final Pattern INHERITED = Pattern.compile(

@@ -1,0 +1,78 @@
+package dev.waybill.benchmark;
+
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Measures nodes that the launcher starts, and fails if a run does not have exactly its effects. */
+@Command(name = "benchmark", showDefaultValues = true)
+public final class Benchmark implements Callable<Integer> {
+    /** In the order in which they run: each leaves the ledger fuller, and the last restarts the node. */
+    enum Scenario {
+        HTTP,
+        JMS,
+        EACH,
+        SLOW,
+        NODES,
+        HISTORY,
+        WAITING
+    }
+
+    @Parameters(paramLabel = "SCENARIO", description = "Any of ${COMPLETION-CANDIDATES}. With none, all.")
+    private List<Scenario> chosen = List.of();
+
+    @Option(names = "--time", description = "Multiplies each warm-up and each measurement.")
+    private double time = 1;
+
+    @Option(names = "--size", description = "Multiplies the numbers of runs and of items.")
+    private double size = 1;
+
+    @Option(names = "--launcher", description = "What starts a node.")
+    private Path launcher = Path.of("waybill");
+
+    @Option(names = "--help", usageHelp = true, description = "Shows this.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (!(time > 0 && size > 0)) {
+            System.err.println("--time and --size must be above 0.");
+            return CommandLine.ExitCode.USAGE;
+        }
+        try (var rig = new Rig(launcher.toAbsolutePath(), new Scale(time, size))) {
+            Runtime.getRuntime().addShutdownHook(new Thread(rig::close));
+            rig.start();
+            var table = new Table(rig);
+            var throughput = new Throughput(rig, table);
+            Measurement empty = throughput.overHttp();
+            for (Scenario scenario : chosen.isEmpty() ? EnumSet.allOf(Scenario.class) : EnumSet.copyOf(chosen)) {
+                switch (scenario) {
+                    case HTTP -> throughput.costs(empty);
+                    case JMS -> throughput.overJms(empty);
+                    case EACH -> new LongLists(rig, table).measure();
+                    case SLOW -> new SlowDestinations(rig, table).measure();
+                    case NODES -> throughput.onTwoNodes(empty);
+                    case HISTORY -> {
+                        var history = new History(rig, table);
+                        List<Lists.Search> searches = history.fill();
+                        throughput.onAFullLedger(empty);
+                        new Lists(rig, table).measure(searches);
+                    }
+                    case WAITING -> new WaitingRuns(rig, table).measure();
+                }
+            }
+        }
+        return CommandLine.ExitCode.OK;
+    }
+}
