@@ -1,5 +1,6 @@
 package dev.waybill.specification;
 
+import dev.waybill.workflow.Lookup;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +13,6 @@ import dev.waybill.workflow.Call;
 import dev.waybill.workflow.Durations;
 import dev.waybill.workflow.Each;
 import dev.waybill.workflow.Outcome;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -52,6 +52,9 @@ final class ActionFacts {
             add(Topic.REPEATS, repeats());
         }
         add(Topic.EVIDENCE, evidence());
+        if (action.lookup() != null) {
+            add(Topic.ABSENCE, absence(action.lookup()));
+        }
         add(Topic.RULES, rules());
         add(
                 Topic.VALIDATION,
@@ -113,17 +116,16 @@ final class ActionFacts {
         if (action.callback() != null) {
             sources.add(Phrase.of("a webhook"));
         }
-        Phrase evidence = Phrase.join(", or ", sources)
-                .then(phrase(", in which {}", action.judgement().done()))
+        return Phrase.join(", or ", sources)
+                .then(phrase("; done if {}", action.judgement().done()))
                 .then(phrase("; rejected if {}", action.judgement().failed()));
-        if (action.lookup() == null) {
-            return evidence;
-        }
-        Duration settle = action.lookup().settle();
-        return evidence.then(
-                settle == null
-                        ? "; nothing proves it absent"
-                        : "; no match after " + Durations.format(settle) + " proves it absent");
+    }
+
+    private static Phrase absence(Lookup lookup) {
+        return Phrase.of(
+                lookup.settle() == null
+                        ? "Never proven, since the lookup has no settle"
+                        : "Proven by a lookup that finds nothing after " + Durations.format(lookup.settle()));
     }
 
     private String answer() {

@@ -13,6 +13,7 @@ public record Fact(Topic topic, Phrase text) {
         APPROVAL,
         REPEATS,
         EVIDENCE,
+        ABSENCE,
         RULES,
         VALIDATION,
         POLICY,

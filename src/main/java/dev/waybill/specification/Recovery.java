@@ -52,7 +52,7 @@ public record Recovery(
     /** {@code lost reply; 500; crash} */
     public String label() {
         String label = failures.stream().map(Failure::label).collect(joining("; "));
-        return canary == null ? label : label + " (canary)";
+        return canary == null ? label : "canary: " + label;
     }
 
     /** {@code confirmed}, or {@code exhausted case} */

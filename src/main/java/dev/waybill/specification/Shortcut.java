@@ -95,7 +95,7 @@ final class Shortcut {
                             Optional.ofNullable(action.callback()).map(Callback::within))
                     .flatMap(Optional::stream)
                     .forEach(within -> points.add(pending.since().plus(within)));
-        } else if (withSettling) {
+        } else if (withSettling && operation.knowledge() instanceof Knowledge.InDoubt) {
             Optional.ofNullable(action.lookup())
                     .map(Lookup::settle)
                     .ifPresent(settle -> points.add(

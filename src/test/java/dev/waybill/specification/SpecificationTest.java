@@ -84,6 +84,14 @@ class SpecificationTest {
     }
 
     @Test
+    void throttlingIsWaitedOutUntilTheDeadline() {
+        Recovery recovery = recovery(home.only(write("a", lookup("a", "30s"))), Failure.THROTTLED);
+
+        assertThat(recovery.response() + " " + recovery.when()).isEqualTo("resends until the deadline within 1h");
+        assertThat(recovery.sends()).isNull();
+    }
+
+    @Test
     void aCanaryCountsInTheWorstCaseAndShowsWhereItDiffers() {
         ActionSpecification action = home.properties(
                         "policies.default.canary.policy=eager",
