@@ -1,6 +1,5 @@
 package dev.waybill.specification;
 
-import dev.waybill.workflow.Lookup;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +11,7 @@ import dev.waybill.workflow.Action;
 import dev.waybill.workflow.Call;
 import dev.waybill.workflow.Durations;
 import dev.waybill.workflow.Each;
+import dev.waybill.workflow.Lookup;
 import dev.waybill.workflow.Outcome;
 import java.util.ArrayList;
 import java.util.List;
