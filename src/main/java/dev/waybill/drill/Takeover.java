@@ -8,19 +8,26 @@ import dev.waybill.recovery.Knowledge;
 import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.Run;
 import dev.waybill.sandbox.Reply;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The second node sends a write, the destination takes it, and the node is killed or frozen before it hears so. The first
  * node takes the run over when the lease runs out. A frozen node then wakes, and finds the answer waiting.
  */
 final class Takeover implements Exercise {
+    /** The lease is far shorter, but a frozen node may hold a lock that the other needs. */
+    private static final Duration LONGEST_FREEZE = Duration.ofSeconds(30);
+
+    private static final Duration POLL = Duration.ofMillis(100);
+
     private final Write write;
     private final Ambush ambush;
-    private final AtomicBoolean caught = new AtomicBoolean();
-    private final CountDownLatch relieved = new CountDownLatch(1);
+
+    /** The id of its run, once its answer is held. */
+    private volatile @Nullable String caught;
 
     Takeover(Write write, Ambush ambush) {
         this.write = write;
@@ -35,7 +42,7 @@ final class Takeover implements Exercise {
 
     @Override
     public Optional<Reply> meet(Arrival arrival) throws InterruptedException {
-        if (!arrival.operation().key().equals(write.key()) || caught.get() || ambush.over()) {
+        if (!arrival.operation().key().equals(write.key()) || caught != null || ambush.over()) {
             return arrival.pass();
         }
         // It has met a fault of its own, and after the gate's refusal Waybill would not send it again.
@@ -48,7 +55,7 @@ final class Takeover implements Exercise {
             ambush.lineUp(this);
             return Optional.of(Injected.GATE);
         }
-        caught.set(true);
+        caught = arrival.run().id();
         Optional<Reply> reply = arrival.pass();
         ambush.hold(this, arrival.lastMoment());
         return reply;
@@ -59,11 +66,9 @@ final class Takeover implements Exercise {
         try {
             trial.submit(trial.rig().first(), trial.id());
             passTheGate(trial);
-            trial.await(
-                    run -> run.find(write.key()).filter(Operation::inFlight).isEmpty() || trial.tookOver(write.key()));
+
         } finally {
             ambush.leave(this);
-            relieved.countDown();
         }
 
         Run run = trial.awaitEnd();
@@ -71,7 +76,7 @@ final class Takeover implements Exercise {
         if (!(observation instanceof Observation.Held held)) {
             return observation;
         }
-        if (!caught.get() || !trial.tookOver(write.key())) {
+        if (caught == null || !trial.tookOver(write.key())) {
             return new Observation.Unverifiable(
                     "the node could not be stopped within this call's timeout; try the step alone, with --step");
         }
@@ -84,15 +89,21 @@ final class Takeover implements Exercise {
                 : held;
     }
 
-    /** Returns once the first node has taken the run over, or never will. */
-    void awaitRelief() throws InterruptedException {
-        relieved.await();
+    /** Returns once its call is no longer in flight. The trial's own thread may be waiting for the frozen node to answer. */
+    void awaitRelief(Mirror ledger, Instant frozenAt) throws InterruptedException {
+        String run = caught;
+        while (run != null
+                && ledger.read(run).operation(write.key()).inFlight()
+                && !ledger.tookOver(run, write.key())
+                && Instant.now().isBefore(frozenAt.plus(LONGEST_FREEZE))) {
+            Thread.sleep(POLL.toMillis());
+        }
     }
 
     private void passTheGate(Trial trial) throws InterruptedException {
-        while (!caught.get() && !ambush.over()) {
+        while (caught == null && !ambush.over()) {
             Run run = trial.await(
-                    now -> caught.get() || now.ended() != null || gateOf(now).isPresent());
+                    now -> caught != null || now.ended() != null || gateOf(now).isPresent());
             Optional<Case> gate = gateOf(run);
             if (gate.isEmpty()) {
                 return;

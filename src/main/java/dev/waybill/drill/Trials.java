@@ -174,9 +174,10 @@ final class Trials {
         }
         try {
             if (freeze.spring(second::freeze)) {
+                Instant frozenAt = Instant.now();
                 screen.event("Froze a node while it waited for answers");
                 for (Takeover takeover : frozen) {
-                    takeover.awaitRelief();
+                    takeover.awaitRelief(rig.ledger(), frozenAt);
                 }
                 second.thaw();
                 screen.event("Woke it, now that its lease has run out");
