@@ -16,12 +16,13 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.stereotype.Component;
 
-/** The one thread that writes. All appends that arrive during a commit share the next one, and so its fsync. */
+/** Writes through one connection. All appends that arrive during a commit share the next one, and so its fsync. */
 @Component
 class LedgerWriter implements AutoCloseable {
     private static final int MAX_APPENDS = 512;
@@ -37,6 +38,9 @@ class LedgerWriter implements AutoCloseable {
     /** Its callers block, so it is as bounded as their threads are. */
     private final BlockingQueue<Write> queue = new LinkedBlockingQueue<>();
 
+    /** Whoever holds it may use the connection. */
+    private final ReentrantLock writing = new ReentrantLock();
+
     private final DataSource connections;
     private final UUID node;
     private final Thread thread = new Thread(this::writeUntilClosed, "waybill-ledger-writer");
@@ -51,7 +55,9 @@ class LedgerWriter implements AutoCloseable {
 
     /** Waits for the commit, and returns false if the write collided. */
     boolean write(Write write) {
-        queue.add(write);
+        if (!commitAtOnce(write)) {
+            queue.add(write);
+        }
         if (closed) {
             failWaiting();
         }
@@ -71,13 +77,32 @@ class LedgerWriter implements AutoCloseable {
         thread.interrupt();
     }
 
+    /** On an idle ledger the caller commits for itself, which spares it two waits for a thread to wake. */
+    private boolean commitAtOnce(Write write) {
+        if (closed || !queue.isEmpty() || writing.hasQueuedThreads() || !writing.tryLock()) {
+            return false;
+        }
+        try {
+            commit(List.of(write));
+            return true;
+        } finally {
+            writing.unlock();
+        }
+    }
+
     private void writeUntilClosed() {
         try {
             while (!closed) {
-                List<Write> batch = nextBatch();
-                commit(batch);
-                if (batch.size() >= BUSY) {
-                    LockSupport.parkNanos(LINGER.toNanos());
+                Write first = queue.take();
+                writing.lock();
+                try {
+                    List<Write> batch = batchFrom(first);
+                    commit(batch);
+                    if (batch.size() >= BUSY) {
+                        LockSupport.parkNanos(LINGER.toNanos());
+                    }
+                } finally {
+                    writing.unlock();
                 }
             }
         } catch (InterruptedException closing) {
@@ -88,13 +113,13 @@ class LedgerWriter implements AutoCloseable {
         }
     }
 
-    private List<Write> nextBatch() throws InterruptedException {
+    private List<Write> batchFrom(Write first) {
         // In order of id, so that two nodes take their locks in the same order.
         var batch = new TreeMap<String, Write>();
         var later = new ArrayList<Write>();
         var charged = new HashSet<TaskId>();
         int bytes = 0;
-        for (Write write = queue.take();
+        for (Write write = first;
                 write != null;
                 write = batch.size() < MAX_APPENDS && bytes < MAX_BYTES ? queue.poll() : null) {
             // One charge for each task, since a statement's check of a budget cannot see what the same statement

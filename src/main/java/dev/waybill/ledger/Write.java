@@ -1,6 +1,7 @@
 package dev.waybill.ledger;
 
 import dev.waybill.json.Json;
+import dev.waybill.recovery.Entry;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,10 @@ record Write(
                 letters,
                 Charge.of(append),
                 new CompletableFuture<>());
+    }
+
+    Entry.Accepted accepted() {
+        return append.after().accepted();
     }
 
     int size() {
