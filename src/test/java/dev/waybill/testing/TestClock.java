@@ -7,9 +7,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.core.env.Environment;
 
 /** The node's clock, which tests move forward instead of sleeping. */
 public final class TestClock implements InstantSource {
+    /** The property that says how far ahead it starts. */
+    public static final String AHEAD = "test.clock-ahead";
+
     private final AtomicReference<Duration> ahead = new AtomicReference<>(Duration.ZERO);
 
     @Override
@@ -21,11 +25,13 @@ public final class TestClock implements InstantSource {
         ahead.updateAndGet(by::plus);
     }
 
-    static class InPlaceOfTheLedgers {
+    public static class InPlaceOfTheLedgers {
         @Bean
         @Primary
-        TestClock testClock() {
-            return new TestClock();
+        TestClock testClock(Environment environment) {
+            var clock = new TestClock();
+            clock.advance(Duration.parse(environment.getProperty(AHEAD, "PT0S")));
+            return clock;
         }
     }
 }
