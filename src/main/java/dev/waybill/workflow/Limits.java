@@ -19,7 +19,7 @@ public record Limits(
 
     /** So many calls in a period, spaced evenly. */
     public record Rate(int calls, Duration per) {
-        private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,8})\\s*/\\s*([0-9]*)\\s*([a-zA-Z]+)");
+        private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,8})\\s*/\\s*([0-9]?)(.+)");
 
         /** Reads {@code 10/s}, {@code 600/m} or {@code 100/10s}. */
         public static Rate parse(String text) {

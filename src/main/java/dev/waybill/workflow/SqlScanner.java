@@ -8,7 +8,10 @@ import java.util.regex.Pattern;
 /** Finds the {@code :#name} parameters of a statement, passing over its strings, quoted names and comments. */
 final class SqlScanner {
     private static final Pattern PARAMETER = Pattern.compile(":#([\\p{L}_][\\p{L}\\p{N}_]*)");
-    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_$]*");
+
+    /** To PostgreSQL, all that is not ASCII is a letter. */
+    private static final Pattern WORD = Pattern.compile("[\\w$\\P{ASCII}]+");
+
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\p{N}_]*)?\\$");
     private static final Pattern BLANK = Pattern.compile("\\s+|--[^\\r\\n]*");
 

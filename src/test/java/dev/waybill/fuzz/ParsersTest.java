@@ -19,21 +19,21 @@ class ParsersTest {
 
     @Example
     void everySampleIsReadOrRefusedSoundly() {
-        Targets.BY_NAME.forEach(
-                (name, target) -> target.samples().forEach(text -> soIsOneThatHasBeenEdited(new Input(name, text))));
+        Targets.BY_NAME.forEach((name, target) ->
+                target.get().samples().forEach(text -> soIsOneThatHasBeenEdited(new Input(name, text))));
     }
 
     @Property(seed = "1", tries = 1500)
     void soIsOneThatHasBeenEdited(@ForAll("edited") Input input) {
         assertThatNoException()
                 .as("%s", input)
-                .isThrownBy(() -> Targets.BY_NAME.get(input.target()).check(input.text()));
+                .isThrownBy(() -> Targets.BY_NAME.get(input.target()).get().check(input.text()));
     }
 
     @Provide
     Arbitrary<Input> edited() {
         return Arbitraries.of(Targets.BY_NAME.keySet())
-                .flatMap(name -> Arbitraries.of(Targets.BY_NAME.get(name).samples())
+                .flatMap(name -> Arbitraries.of(Targets.BY_NAME.get(name).get().samples())
                         .flatMap(ParsersTest::edit)
                         .flatMap(ParsersTest::edit)
                         .map(text -> new Input(name, text)));

@@ -16,18 +16,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** What Jazzer calls, for {@code .ci/fuzz}. */
 public final class Targets {
-    static final Map<String, Target> BY_NAME = new TreeMap<>(Map.of(
-            "templates", new TemplateTarget(),
-            "durations", new DurationTarget(),
-            "rates", new RateTarget(),
-            "retry-after", new RetryAfterTarget(),
-            "signatures", new SignatureTarget(),
-            "workflows", new WorkflowTarget(),
-            "sql", new SqlTarget(),
-            "properties", new PropertyLinesTarget()));
+    static final Map<String, Supplier<Target>> BY_NAME = new TreeMap<>(Map.of(
+            "templates", TemplateTarget::new,
+            "durations", DurationTarget::new,
+            "rates", RateTarget::new,
+            "retry-after", RetryAfterTarget::new,
+            "signatures", SignatureTarget::new,
+            "workflows", WorkflowTarget::new,
+            "sql", SqlTarget::new,
+            "properties", PropertyLinesTarget::new));
 
     private static Target chosen;
 
@@ -37,7 +38,7 @@ public final class Targets {
     public static void main(String[] arguments) throws IOException {
         for (var target : BY_NAME.entrySet()) {
             Path folder = Files.createDirectories(Path.of(arguments[0], target.getKey()));
-            List<String> samples = target.getValue().samples();
+            List<String> samples = target.getValue().get().samples();
             for (int i = 0; i < samples.size(); i++) {
                 Files.writeString(folder.resolve("sample-" + i), samples.get(i));
             }
@@ -45,7 +46,7 @@ public final class Targets {
     }
 
     public static void fuzzerInitialize(String[] arguments) {
-        chosen = BY_NAME.get(arguments[0]);
+        chosen = BY_NAME.get(arguments[0]).get();
     }
 
     public static void fuzzerTestOneInput(byte[] input) {

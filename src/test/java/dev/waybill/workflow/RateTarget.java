@@ -8,7 +8,7 @@ import java.util.List;
 public final class RateTarget implements Target {
     @Override
     public List<String> samples() {
-        return List.of("10/s", "600 / M", "100/10s", "999999999/1ms", "1/36500d");
+        return List.of("10/s", "600 / M", "100/10s", "999999999/1ms", "1/36500d", "106/1010s");
     }
 
     @Override

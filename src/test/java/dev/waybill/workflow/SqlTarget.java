@@ -14,7 +14,8 @@ public final class SqlTarget implements Target {
     public List<String> samples() {
         return List.of(
                 "INSERT INTO a (b, \"c:#d\") VALUES (:#b, ':#c''s') RETURNING id; -- :#e",
-                "SELECT $x$ :#a $x$, E'\\' :#b', :#c::text /* /* :#d */ */ FROM t WHERE j ? 'k' AND j ?? :#é");
+                "SELECT $x$ :#a $x$, E'\\' :#b', :#c::text /* /* :#d */ */ FROM t WHERE j ? 'k' AND j ?? :#é",
+                "SELECT $E'\\' :#b'', €E'\\' :#c");
     }
 
     @Override
