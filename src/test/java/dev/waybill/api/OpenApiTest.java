@@ -145,6 +145,18 @@ class OpenApiTest {
     }
 
     @Test
+    void whatIsMaskedAndWhatIsRevealedAreAsDescribed() {
+        s.workflow("mask: [iban]", write("a", "body: '${input}'", "approval: 'true'"));
+        JsonNode found = s.finish("{\"iban\": \"GB00TEST6016\"}").openCase("approval");
+
+        get("reviewer", "/v1/cases/" + found.get("id").asString() + "?reveal=true", 200);
+        get("reviewer", "/v1/runs/" + s.name + "?reveal=true", 200);
+        get("agent", "/v1/runs/" + s.name + "?reveal=true", 403);
+
+        assertThat(get("admin", "/v1/runs/" + s.name, 200).get("reveals")).hasSize(2);
+    }
+
+    @Test
     void problemsAreAsDescribed() {
         s.steps(write("a")).finish();
 
