@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.ledger.Page
 @import dev.waybill.report.CaseReport
 @import java.util.List
@@ -10,7 +11,7 @@
 @template.layout(frame = frame, title = "Act on many cases", section = "Inbox", content = @`
   <header class="heading">
     <div>
-      <h1>Act on ${Words.count(total, "case")}</h1>
+      <h1>Act on ${Counts.of(total, "case")}</h1>
       <p class="meta">
         @for(var parameter : selection.parameters().entrySet())
           <span>${parameter.getKey()} <strong>${parameter.getValue()}</strong></span>

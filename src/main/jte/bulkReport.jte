@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.runs.Bulk
 @import java.util.List
 @param Frame frame
@@ -7,7 +8,7 @@
 @template.layout(frame = frame, title = "What was done", section = "Inbox", content = @`
   <header class="heading">
     <div>
-      <h1>${Words.count(report.resolved(), "case")} resolved, ${report.refused()} not</h1>
+      <h1>${Counts.of(report.resolved(), "case")} resolved, ${report.refused()} not</h1>
       <p>${BulkOffers.of(report.action()).title()}</p>
     </div>
     <a class="button" href="/">Back to the inbox</a>
@@ -19,7 +20,7 @@
         <input type="hidden" name="${name}" value="${form.text(name)}">
       @endfor
       <input type="hidden" name="cursor" value="${report.next()}">
-      More cases match: one action takes ${Words.count(Bulk.MAX_CASES, "case")}.
+      More cases match: one action takes ${Counts.of(Bulk.MAX_CASES, "case")}.
       <button class="primary">Do the same with the next ones</button>
     </form>
   @endif

@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.destination.Flow
 @import dev.waybill.runs.Destinations
 @import dev.waybill.workflow.Durations
@@ -23,7 +24,7 @@
           <div>
             <strong>${destination.name()}</strong>
             @if(destination.backlog() > 0)
-              · ${Words.count(destination.backlog(), "run")} waiting
+              · ${Counts.of(destination.backlog(), "run")} waiting
             @endif
             @if(destination.pausedBy() != null)
               · paused by ${destination.pausedBy()}

@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @param History history
 @param String run
 @if(history.size() == 0)
@@ -7,7 +8,7 @@
 @endif
 @if(!history.folded().isEmpty())
   <details class="fold">
-    <summary>${Words.count(history.folded().size() + history.omitted(), "more attempt")}</summary>
+    <summary>${Counts.of(history.folded().size() + history.omitted(), "more attempt")}</summary>
     @template.attempts(history.folded(), history.first().size() + 1)
     @if(history.omitted() > 0)
       <p class="hint"><a href="${Links.run(run)}/json">The run as JSON</a> has the ${history.omitted()} that follow.</p>

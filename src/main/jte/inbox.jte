@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.json.Worded
 @import dev.waybill.ledger.Page
 @import dev.waybill.recovery.CaseKind
@@ -16,7 +17,7 @@
   <header class="heading">
     <div>
       <h1>Inbox</h1>
-      <p>${Words.count(total, "open case")} for ${owners == null ? "all teams" : owners.isEmpty() ? "you: you are in no team" : Words.list(owners.stream().sorted().toList())}</p>
+      <p>${Counts.of(total, "open case")} for ${owners == null ? "all teams" : owners.isEmpty() ? "you: you are in no team" : Words.list(owners.stream().sorted().toList())}</p>
     </div>
     @if(selection.narrow() && total > 0)
       <a class="button" href="${Links.with("/bulk", selection.parameters())}">Act on all that match…</a>

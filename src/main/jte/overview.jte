@@ -1,6 +1,6 @@
 @import dev.waybill.metrics.Overview
 @import dev.waybill.metrics.Period
-@import dev.waybill.metrics.Trial
+@import dev.waybill.metrics.Comparison
 @param Frame frame
 @param Overview overview
 @template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
@@ -32,7 +32,7 @@
       </div>
       @template.destinationFigures(DestinationFigures.of(overview))
     @endif
-    @for(Trial trial : overview.trials())
+    @for(Comparison trial : overview.trials())
       @template.trial(trial)
     @endfor
   </div>

@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.recovery.CaseKind
 @param CaseFile file
 <%-- Never cut short: it is what an approval approves. --%>
@@ -17,7 +18,7 @@
     @for(var part : request.parts().entrySet())
       !{String text = JsonText.of(part.getValue());}
       !{boolean fits = text.length() <= 6000;}
-      <h3>${Words.capital(part.getKey())}${fits ? "" : ": " + Words.count(text.length(), "character") + ", scroll for all of them"}</h3>
+      <h3>${Words.capital(part.getKey())}${fits ? "" : ": " + Counts.of(text.length(), "character") + ", scroll for all of them"}</h3>
       <pre class="${fits ? "whole" : null}" tabindex="${fits ? null : "0"}" role="group" aria-label="${part.getKey()}">${text}</pre>
     @endfor
   @endif

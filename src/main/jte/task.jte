@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.report.TaskReport
 @import java.math.BigDecimal
 @import java.util.List
@@ -34,7 +35,7 @@
         @endfor
       </ul>
       @if(task.earlierRuns() > 0)
-        <p class="notice">It has ${Words.count(task.earlierRuns(), "earlier run")}, among
+        <p class="notice">It has ${Counts.of(task.earlierRuns(), "earlier run")}, among
           <a href="${Links.with("/runs", Map.of("q", task.correlationId()))}">all with this correlation id</a>.</p>
       @endif
       <ul id="runs" class="card rows" aria-label="Runs, oldest first" hidden="${task.runs().isEmpty()}">

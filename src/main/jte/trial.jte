@@ -1,7 +1,7 @@
 @import dev.waybill.metrics.Pairing
-@import dev.waybill.metrics.Trial
+@import dev.waybill.metrics.Comparison
 @import java.util.List
-@param Trial trial
+@param Comparison trial
 !{Pairing pairing = trial.pairing();}
 <h2>The canary ${pairing.canary().name()} takes ${Numbers.percent(pairing.share())} of the runs of ${pairing.parent().name()}</h2>
 <div class="card table" id="canary-of-${pairing.parent().name()}" role="region" aria-label="The canary of ${pairing.parent().name()}" tabindex="0">
@@ -12,7 +12,7 @@
     <tbody>
       <tr>
         <th scope="row">Runs started</th>
-        @for(Trial.Side side : List.of(trial.parent(), trial.canary()))
+        @for(Comparison.Side side : List.of(trial.parent(), trial.canary()))
           <td>${Numbers.whole(side.started())} <p class="hint">${Numbers.whole(side.completion().count())} completed, ${Numbers.whole(side.open())} not ended</p></td>
         @endfor
         <td></td>
@@ -29,4 +29,4 @@
     </tbody>
   </table>
 </div>
-<p class="hint">Ranges hold the true value with 95% confidence. A verdict takes ${Trial.ENOUGH_RUNS} runs on each side, and ranges that do not meet. Times are of completed runs alone, so they flatter a side with many that have not ended.</p>
+<p class="hint">Ranges hold the true value with 95% confidence. A verdict takes ${Comparison.ENOUGH_RUNS} runs on each side, and ranges that do not meet. Times are of completed runs alone, so they flatter a side with many that have not ended.</p>

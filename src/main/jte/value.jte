@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import tools.jackson.databind.JsonNode
 @param String label
 @param JsonNode value
@@ -6,5 +7,5 @@
 !{String shown = Words.clip(text, 20_000);}
 <pre tabindex="0" role="group" aria-label="${label}">${shown}</pre>
 @if(!shown.equals(text))
-  <p class="hint">This is the start of ${Words.count(text.length(), "character")}. <a href="${Links.run(run)}/json">The run as JSON</a> has them all.</p>
+  <p class="hint">This is the start of ${Counts.of(text.length(), "character")}. <a href="${Links.run(run)}/json">The run as JSON</a> has them all.</p>
 @endif

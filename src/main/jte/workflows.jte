@@ -1,3 +1,4 @@
+@import dev.waybill.json.Counts
 @import dev.waybill.runs.Outline
 @import dev.waybill.workflow.Stage
 @import dev.waybill.workflow.Step
@@ -9,7 +10,7 @@
   <header class="heading">
     <div>
       <h1>Workflows</h1>
-      <p>${Words.count(outlines.size(), "workflow")} in force</p>
+      <p>${Counts.of(outlines.size(), "workflow")} in force</p>
     </div>
   </header>
   @if(outlines.isEmpty())

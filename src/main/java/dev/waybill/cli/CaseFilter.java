@@ -17,7 +17,7 @@ final class CaseFilter {
     @Option(
             names = "--kind",
             paramLabel = "KIND",
-            completionCandidates = Words.CaseKinds.class,
+            completionCandidates = Candidates.CaseKinds.class,
             description = "One of: ${COMPLETION-CANDIDATES}.")
     private @Nullable String kind;
 

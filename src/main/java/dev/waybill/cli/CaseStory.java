@@ -5,7 +5,7 @@ import dev.waybill.json.Worded;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.CaseKind;
 import dev.waybill.recovery.Review;
-import dev.waybill.report.Scopes;
+import dev.waybill.report.Consequences;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,7 +92,7 @@ record CaseStory(ClientCommand command) {
                 Worded.parse(CaseKind.class, found.path("kind").asString()).orElseThrow();
         CaseAction action = Worded.parse(CaseAction.class, word).orElseThrow();
         boolean undo = found.path("undo").asBoolean(false);
-        screen.heading(word + ": " + Scopes.of(kind, found.path("step").asString(), undo, action));
+        screen.heading(word + ": " + Consequences.of(kind, found.path("step").asString(), undo, action));
         if (Review.needsDidNotHappen(kind, action)) {
             screen.indented("Only once you have checked at the destination that it did not happen:");
             arguments.add("--did-not-happen");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.expression.Spelling;
 import dev.waybill.home.InvalidHomeException;
 import dev.waybill.home.Setup;
+import dev.waybill.json.Counts;
 import dev.waybill.json.Json;
 import dev.waybill.specification.Markdown;
 import dev.waybill.specification.PlainText;
@@ -75,7 +76,7 @@ final class CheckCommand implements Callable<Integer> {
                 .filter(warning -> !warning.accepted())
                 .toList();
         warnings.forEach(warning -> screen.remark(warning.toString()));
-        String count = warnings.size() + (warnings.size() == 1 ? " warning" : " warnings");
+        String count = Counts.of(warnings.size(), "warning");
         if (strict && !warnings.isEmpty()) {
             throw new Failure(
                     Exit.FAILED,

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.drill.Check;
 import dev.waybill.drill.Drill;
 import dev.waybill.drill.DrillPlan;
-import dev.waybill.drill.Findings;
+import dev.waybill.drill.DrillReport;
 import dev.waybill.drill.Inputs;
 import dev.waybill.drill.JUnitXml;
 import dev.waybill.drill.Observation;
@@ -72,7 +72,7 @@ final class DrillCommand implements Callable<Integer> {
             names = "--check",
             split = ",",
             paramLabel = "NAME",
-            completionCandidates = Words.Checks.class,
+            completionCandidates = Candidates.Checks.class,
             description = "Try only these: ${COMPLETION-CANDIDATES}.")
     private List<String> checks = new ArrayList<>();
 
@@ -178,7 +178,7 @@ final class DrillCommand implements Callable<Integer> {
         }
     }
 
-    private Exit conclude(Findings findings, DrillStory story) {
+    private Exit conclude(DrillReport findings, DrillStory story) {
         story.findings(findings);
         if (junit != null) {
             try {

@@ -1,7 +1,7 @@
 package dev.waybill.cli;
 
 import dev.waybill.drill.DrillPlan;
-import dev.waybill.drill.Findings;
+import dev.waybill.drill.DrillReport;
 import dev.waybill.drill.Leftover;
 import dev.waybill.drill.Observation;
 import dev.waybill.drill.Verdict;
@@ -49,7 +49,7 @@ record DrillStory(Screen screen, DrillPlan plan) {
         }
     }
 
-    void findings(Findings findings) {
+    void findings(DrillReport findings) {
         for (Step step : plan.workflow().steps()) {
             String heading =
                     step.id() + ": " + Screen.brief(step.action().call().describe(), 60);
@@ -80,7 +80,7 @@ record DrillStory(Screen screen, DrillPlan plan) {
     }
 
     /** One false claim breaks many checks, so each is named once. */
-    private void brokenClaims(Findings findings) {
+    private void brokenClaims(DrillReport findings) {
         var checks = new LinkedHashMap<String, List<String>>();
         for (Verdict verdict : findings.verdicts()) {
             if (verdict.observed() instanceof Observation.Broken broken) {

@@ -1,6 +1,6 @@
 package dev.waybill.cli;
 
-import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Narrator;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 import picocli.CommandLine;
@@ -9,10 +9,10 @@ import picocli.CommandLine;
 final class Progress {
     private Progress() {}
 
-    static Screen on(CommandLine command) {
+    static Narrator on(CommandLine command) {
         // No Spring sets up logging here, and by default every library would print its debugging.
         LoggingSystem.get(Progress.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
         boolean terminal = CommandLine.Help.Ansi.AUTO.enabled() && !"dumb".equals(System.getenv("TERM"));
-        return new Screen(command.getOut(), terminal);
+        return new Narrator(command.getOut(), terminal);
     }
 }

@@ -36,7 +36,7 @@ final class ResolveCommand extends ClientCommand {
             arity = "1..2",
             paramLabel = "[CASE] ACTION",
             hideParamSyntax = true,
-            completionCandidates = Words.CaseActions.class,
+            completionCandidates = Candidates.CaseActions.class,
             description = "The case's id, unless there is a filter, and one of: ${COMPLETION-CANDIDATES}.")
     private List<String> words = new ArrayList<>();
 

@@ -31,7 +31,7 @@ final class RunsCommand extends ListCommand {
     @Option(
             names = "--state",
             paramLabel = "STATE",
-            completionCandidates = Words.RunStates.class,
+            completionCandidates = Candidates.RunStates.class,
             description = "One of: ${COMPLETION-CANDIDATES}.")
     private @Nullable String state;
 

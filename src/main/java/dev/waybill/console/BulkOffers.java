@@ -3,7 +3,7 @@ package dev.waybill.console;
 import dev.waybill.ledger.Page;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.report.CaseReport;
-import dev.waybill.report.Scopes;
+import dev.waybill.report.Consequences;
 import dev.waybill.runs.Bulk;
 import java.util.List;
 
@@ -16,8 +16,8 @@ final class BulkOffers {
         return Bulk.ACTIONS.stream()
                 .filter(action -> cases.next() != null
                         || cases.items().stream()
-                                .anyMatch(found ->
-                                        found.actions().contains(action) && !Scopes.needsDidNotHappen(found, action)))
+                                .anyMatch(found -> found.actions().contains(action)
+                                        && !Consequences.needsDidNotHappen(found, action)))
                 .map(BulkOffers::of)
                 .toList();
     }

@@ -3,6 +3,7 @@ package dev.waybill.console;
 import static dev.waybill.runs.Refusal.Kind.CONFLICT;
 
 import dev.waybill.home.Client;
+import dev.waybill.json.Counts;
 import dev.waybill.ledger.Page;
 import dev.waybill.recovery.Choice;
 import dev.waybill.runs.Bulk;
@@ -63,7 +64,7 @@ class BulkPage {
         long matching = cases.count(selection.filter(), client);
         if (matching > seen) {
             throw CONFLICT.because("the filter now matches %s, and you were shown %d; look at them again"
-                    .formatted(Words.count(matching, "case"), seen));
+                    .formatted(Counts.of(matching, "case"), seen));
         }
     }
 

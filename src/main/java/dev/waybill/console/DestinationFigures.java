@@ -2,6 +2,7 @@ package dev.waybill.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.json.Counts;
 import dev.waybill.metrics.Amounts;
 import dev.waybill.metrics.Figures;
 import dev.waybill.metrics.Metric;
@@ -60,7 +61,7 @@ record DestinationFigures(Destinations.Status status, Figures figures, TimeoutAd
         if (openings == 0 && seconds == 0) {
             return Numbers.NONE;
         }
-        return Words.count(openings, "opening") + (seconds == 0 ? "" : ", " + Numbers.millis(1000 * seconds));
+        return Counts.of(openings, "opening") + (seconds == 0 ? "" : ", " + Numbers.millis(1000 * seconds));
     }
 
     String suggestion() {
@@ -78,7 +79,7 @@ record DestinationFigures(Destinations.Status status, Figures figures, TimeoutAd
         long calls = advice.answered() + advice.cutOff();
         String cutOff = "%s of %s cut off at %s"
                 .formatted(
-                        Numbers.whole(advice.cutOff()), Words.count(calls, "call"), Durations.format(status.timeout()));
+                        Numbers.whole(advice.cutOff()), Counts.of(calls, "call"), Durations.format(status.timeout()));
         String slowest = Numbers.time(advice.slowest());
         return switch (advice.kind()) {
             case TOO_FEW_CALLS -> "%s. It takes %d calls to tell.".formatted(cutOff, TimeoutAdvice.ENOUGH_CALLS);

@@ -4,6 +4,7 @@ import static dev.waybill.console.Numbers.ratio;
 import static dev.waybill.console.Numbers.share;
 import static dev.waybill.console.Numbers.whole;
 
+import dev.waybill.json.Counts;
 import dev.waybill.ledger.Census;
 import dev.waybill.metrics.Amounts;
 import dev.waybill.metrics.Figures;
@@ -97,7 +98,7 @@ record Headline(String name, String figure, String basis, boolean alarming) {
         return new Headline(
                 "Retries per completed run",
                 ratio((double) retries, runs),
-                whole(retries) + " in " + Words.count(runs, "run"),
+                whole(retries) + " in " + Counts.of(runs, "run"),
                 false);
     }
 
@@ -130,7 +131,7 @@ record Headline(String name, String figure, String basis, boolean alarming) {
         return new Headline(
                 "Doubts settled with no person",
                 share(alone, doubts.count()),
-                whole(alone) + " of " + Words.count(doubts.count(), "write") + " in doubt",
+                whole(alone) + " of " + Counts.of(doubts.count(), "write") + " in doubt",
                 false);
     }
 
@@ -145,8 +146,8 @@ record Headline(String name, String figure, String basis, boolean alarming) {
                 whole(found + requests),
                 "%s found done, %s%s"
                         .formatted(
-                                Words.count(found, "write"),
-                                Words.count(requests, "repeated request"),
+                                Counts.of(found, "write"),
+                                Counts.of(requests, "repeated request"),
                                 keyed == 0 ? "" : "; up to " + whole(keyed) + " more under a key"),
                 false);
     }

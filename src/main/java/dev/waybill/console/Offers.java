@@ -3,11 +3,11 @@ package dev.waybill.console;
 import dev.waybill.recovery.CaseAction;
 import dev.waybill.recovery.CaseKind;
 import dev.waybill.report.CaseReport;
-import dev.waybill.report.Scopes;
+import dev.waybill.report.Consequences;
 import dev.waybill.report.StepState;
 import java.util.List;
 
-/** Offers the actions of one case: each with its {@link Scopes scope}, and with what that means for this run. */
+/** Offers the actions of one case: each with its {@link Consequences scope}, and with what that means for this run. */
 final class Offers {
     private final CaseFile file;
     private final CaseReport found;
@@ -21,8 +21,8 @@ final class Offers {
         return new Offer(
                 action,
                 title(action),
-                (Scopes.of(found, action) + " " + consequence(action)).strip(),
-                Scopes.needsDidNotHappen(found, action),
+                (Consequences.of(found, action) + " " + consequence(action)).strip(),
+                Consequences.needsDidNotHappen(found, action),
                 fields(action));
     }
 

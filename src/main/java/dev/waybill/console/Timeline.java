@@ -2,6 +2,7 @@ package dev.waybill.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.json.Counts;
 import dev.waybill.json.Worded;
 import dev.waybill.report.AttemptReport;
 import dev.waybill.report.CaseReport;
@@ -94,8 +95,8 @@ record Timeline(List<Lane> lanes, Instant from, Instant to, TimeScale scale) {
                 ? "Nothing was sent"
                 : "%s and %s. The latest: %s"
                         .formatted(
-                                Words.count(history.size(), "attempt"),
-                                Words.count(cases.size(), "case"),
+                                Counts.of(history.size(), "attempt"),
+                                Counts.of(cases.size(), "case"),
                                 events.get(events.size() - 1).title());
         return new Lane(step, undo, withWaits(events, waiting ? end : null), description);
     }
@@ -111,7 +112,7 @@ record Timeline(List<Lane> lanes, Instant from, Instant to, TimeScale scale) {
                 "omitted",
                 requireNonNullElse(before.endedAt(), before.at()),
                 history.last().get(0).at(),
-                Words.count(history.omitted(), "more attempt")));
+                Counts.of(history.omitted(), "more attempt")));
     }
 
     private static boolean unsettled(StepState state, boolean undo) {

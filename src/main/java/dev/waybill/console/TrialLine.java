@@ -1,17 +1,17 @@
 package dev.waybill.console;
 
+import dev.waybill.metrics.Comparison;
 import dev.waybill.metrics.Estimate;
-import dev.waybill.metrics.Trial;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One measure of a canary beside its parent, in words. */
-record TrialLine(String name, Value parent, Value canary, Trial.Verdict verdict) {
+record TrialLine(String name, Value parent, Value canary, Comparison.Verdict verdict) {
     /** @param range where the truth may be */
     record Value(String figure, String range) {}
 
-    static List<TrialLine> of(Trial trial) {
-        return Stream.of(Trial.Measure.values())
+    static List<TrialLine> of(Comparison trial) {
+        return Stream.of(Comparison.Measure.values())
                 .map(measure -> new TrialLine(
                         nameOf(measure),
                         valueOf(measure, trial.parent()),
@@ -20,7 +20,7 @@ record TrialLine(String name, Value parent, Value canary, Trial.Verdict verdict)
                 .toList();
     }
 
-    private static String nameOf(Trial.Measure measure) {
+    private static String nameOf(Comparison.Measure measure) {
         return switch (measure) {
             case MEDIAN_COMPLETION -> "Half complete within";
             case SLOW_COMPLETION -> "95% complete within";
@@ -29,7 +29,7 @@ record TrialLine(String name, Value parent, Value canary, Trial.Verdict verdict)
         };
     }
 
-    private static Value valueOf(Trial.Measure measure, Trial.Side side) {
+    private static Value valueOf(Comparison.Measure measure, Comparison.Side side) {
         return measure.of(side)
                 .map(estimate -> switch (measure) {
                     case MEDIAN_COMPLETION, SLOW_COMPLETION -> time(estimate);

@@ -4,15 +4,10 @@ import dev.waybill.recovery.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 
 /** Numbers, lists and durations as they read in a sentence. */
 final class Words {
     private Words() {}
-
-    static String count(long number, String noun) {
-        return String.format(Locale.ENGLISH, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-    }
 
     /** {@code a, b and c} */
     static String list(List<String> items) {

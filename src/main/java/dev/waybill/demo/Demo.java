@@ -11,10 +11,10 @@ import dev.waybill.sandbox.ExampleServices;
 import dev.waybill.sandbox.Faults;
 import dev.waybill.sandbox.Sandbox;
 import dev.waybill.sandbox.Visit;
+import dev.waybill.scratch.Narrator;
 import dev.waybill.scratch.NodeProcess;
 import dev.waybill.scratch.ScratchException;
 import dev.waybill.scratch.ScratchHome;
-import dev.waybill.scratch.Screen;
 import dev.waybill.scratch.Teardown;
 import jakarta.jms.JMSException;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class Demo {
     public record Options(int requests, long seed, boolean stay) {}
 
     private final Options options;
-    private final Screen screen;
+    private final Narrator screen;
     private final List<Order> orders;
     private final Ambush ambush = new Ambush();
     private final Faults faults;
@@ -57,7 +57,7 @@ public final class Demo {
     private final NodeProcess node;
     private final Agent agent;
 
-    private Demo(Options options, Class<?> main, Screen screen, Teardown teardown)
+    private Demo(Options options, Class<?> main, Narrator screen, Teardown teardown)
             throws IOException, InterruptedException, InvalidHomeException {
         this.options = options;
         this.screen = screen;
@@ -79,7 +79,7 @@ public final class Demo {
      * @return whether the books show no duplicate and no loss
      * @throws ScratchException if it could not get as far as the audit
      */
-    public static boolean run(Options options, Class<?> main, Screen screen) {
+    public static boolean run(Options options, Class<?> main, Narrator screen) {
         introduce(options, screen);
         var teardown = new Teardown(screen);
         try (teardown) {
@@ -92,10 +92,10 @@ public final class Demo {
         }
     }
 
-    private static void introduce(Options options, Screen screen) {
+    private static void introduce(Options options, Narrator screen) {
         screen.line("");
-        screen.line("  " + screen.styled(Screen.Style.STRONG, "Waybill demo")
-                + screen.styled(Screen.Style.FAINT, "  (seed " + options.seed() + ")"));
+        screen.line("  " + screen.styled(Narrator.Style.STRONG, "Waybill demo")
+                + screen.styled(Narrator.Style.FAINT, "  (seed " + options.seed() + ")"));
         screen.line("  An agent sends " + options.requests() + " requests over JMS to the example workflows.");
         screen.line("  The destinations fail " + Math.round(FAULT_SHARE * 100)
                 + " % of calls: lost replies, 429, 5xx before or after");
@@ -165,7 +165,7 @@ public final class Demo {
     private void kill(int sent) throws InterruptedException {
         agent.hangUp();
         Optional<Visit> write = ambush.spring(node::kill);
-        screen.event(screen.styled(Screen.Style.NOTABLE, "kill -9") + ", with " + (sent - agent.answered())
+        screen.event(screen.styled(Narrator.Style.NOTABLE, "kill -9") + ", with " + (sent - agent.answered())
                 + " requests unanswered");
         write.ifPresent(visit -> screen.event(
                 "  " + visit.method() + " " + visit.path() + " had just been applied, and Waybill never heard so"));

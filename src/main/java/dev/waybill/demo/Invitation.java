@@ -1,18 +1,18 @@
 package dev.waybill.demo;
 
+import dev.waybill.scratch.Narrator;
 import dev.waybill.scratch.ScratchHome;
-import dev.waybill.scratch.Screen;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Tells a person which cases are open, and where to resolve them. */
-record Invitation(Screen screen) {
+record Invitation(Narrator screen) {
     private static final String ROW = "  %-17s%-13s%-28s%s";
 
     void print(List<JsonNode> cases, ScratchHome home, String sandboxUrl) {
         screen.line("");
-        screen.line(screen.styled(Screen.Style.STRONG, ROW.formatted("Open cases", "Owner", "Step", "Run")));
-        screen.line("  " + screen.styled(Screen.Style.FAINT, "-".repeat(76)));
+        screen.line(screen.styled(Narrator.Style.STRONG, ROW.formatted("Open cases", "Owner", "Step", "Run")));
+        screen.line("  " + screen.styled(Narrator.Style.FAINT, "-".repeat(76)));
         for (JsonNode found : cases) {
             screen.line(ROW.formatted(
                     text(found, "kind"),
@@ -34,7 +34,7 @@ record Invitation(Screen screen) {
     private void offer(String label, String paste) {
         screen.line("");
         screen.line("    " + label);
-        screen.line("    " + screen.styled(Screen.Style.STRONG, paste));
+        screen.line("    " + screen.styled(Narrator.Style.STRONG, paste));
     }
 
     private static String text(JsonNode found, String field) {

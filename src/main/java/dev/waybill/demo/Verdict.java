@@ -3,7 +3,7 @@ package dev.waybill.demo;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.home.Setup;
-import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Narrator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -17,11 +17,11 @@ final class Verdict {
     /** One of the two callers: its audit, the calls that its sandbox saw, and how many of those it failed. */
     record Side(Audit audit, int calls, int faults) {}
 
-    private final Screen screen;
+    private final Narrator screen;
     private final Side waybill;
     private final Side plain;
 
-    Verdict(Screen screen, Side waybill, Side plain) {
+    Verdict(Narrator screen, Side waybill, Side plain) {
         this.screen = screen;
         this.waybill = waybill;
         this.plain = plain;
@@ -38,18 +38,18 @@ final class Verdict {
         row("Requests refused and compensated", side -> count(side, Audit.Fate.COMPENSATED));
         row("Requests in a case, with an owner", side -> count(side, Audit.Fate.IN_A_CASE));
         screen.line("");
-        harm(Screen.Style.STRONG, "Duplicates", side -> side.audit().total().duplicates());
-        harm(Screen.Style.STRONG, "Lost work", side -> count(side, Audit.Fate.LOST));
+        harm(Narrator.Style.STRONG, "Duplicates", side -> side.audit().total().duplicates());
+        harm(Narrator.Style.STRONG, "Lost work", side -> count(side, Audit.Fate.LOST));
 
         heading("Duplicates where a write has");
         Safeguard.ofServicesIn(setup).forEach((safeguard, services) -> {
             harm(
-                    Screen.Style.PLAIN,
+                    Narrator.Style.PLAIN,
                     safeguard.description(),
                     side -> services.stream()
                             .mapToInt(service -> side.audit().at(service).duplicates())
                             .sum());
-            screen.line(screen.styled(Screen.Style.FAINT, "    " + String.join(", ", services)));
+            screen.line(screen.styled(Narrator.Style.FAINT, "    " + String.join(", ", services)));
         });
 
         screen.line("");
@@ -57,7 +57,7 @@ final class Verdict {
         "Retry three times" ran the same workflow files against a second sandbox with
         the same seeded faults, keys and timeouts, and compensated too. It was spared
         the kill and the repeated requests.
-        """.lines().forEach(line -> screen.line("  " + screen.styled(Screen.Style.FAINT, line)));
+        """.lines().forEach(line -> screen.line("  " + screen.styled(Narrator.Style.FAINT, line)));
         screen.line("");
         conclude();
     }
@@ -70,12 +70,12 @@ final class Verdict {
                     lost.stream().limit(LOST_NAMED).map(order -> " " + order).collect(joining());
             screen.line("  "
                     + screen.styled(
-                            Screen.Style.BAD,
+                            Narrator.Style.BAD,
                             "FAILED. Duplicates: " + audit.total().duplicates() + ". Lost: " + lost.size() + "."
                                     + named));
             return;
         }
-        screen.line("  " + screen.styled(Screen.Style.GOOD, "Waybill did nothing twice, and lost nothing."));
+        screen.line("  " + screen.styled(Narrator.Style.GOOD, "Waybill did nothing twice, and lost nothing."));
         int cases = count(waybill, Audit.Fate.IN_A_CASE);
         if (cases > 0) {
             screen.line("  Where it could not safely go on, it asked a person: " + cases
@@ -86,8 +86,8 @@ final class Verdict {
     private void heading(String title) {
         String line = LABEL.formatted(title) + CELL.formatted("Waybill") + CELL.formatted("Retry three times");
         screen.line("");
-        screen.line(screen.styled(Screen.Style.STRONG, line));
-        screen.line("  " + screen.styled(Screen.Style.FAINT, "-".repeat(line.length() - 2)));
+        screen.line(screen.styled(Narrator.Style.STRONG, line));
+        screen.line("  " + screen.styled(Narrator.Style.FAINT, "-".repeat(line.length() - 2)));
     }
 
     private void row(String label, ToIntFunction<Side> figure) {
@@ -97,10 +97,11 @@ final class Verdict {
     }
 
     /** A row whose figures ought to be 0. */
-    private void harm(Screen.Style style, String label, ToIntFunction<Side> figure) {
+    private void harm(Narrator.Style style, String label, ToIntFunction<Side> figure) {
         String cells = Stream.of(waybill, plain)
                 .map(figure::applyAsInt)
-                .map(count -> screen.styled(count == 0 ? Screen.Style.GOOD : Screen.Style.BAD, CELL.formatted(count)))
+                .map(count ->
+                        screen.styled(count == 0 ? Narrator.Style.GOOD : Narrator.Style.BAD, CELL.formatted(count)))
                 .collect(joining());
         screen.line(screen.styled(style, LABEL.formatted(label)) + cells);
     }

@@ -24,12 +24,12 @@ public enum Check implements Worded {
     LOST_UNDO_REPLY;
 
     /** A claim that a step does not make is not tried. */
-    boolean appliesTo(Write write) {
+    boolean appliesTo(DrilledWrite write) {
         return switch (this) {
             case KEY -> write.absorbsRepeats();
             case SETTLE, MATCH -> write.action().lookup() != null;
             case UNDO -> write.undo().isPresent();
-            case LOST_UNDO_REPLY -> write.undo().filter(Write::overHttp).isPresent();
+            case LOST_UNDO_REPLY -> write.undo().filter(DrilledWrite::overHttp).isPresent();
             case REPEATED_WEBHOOK, EARLY_WEBHOOK -> write.action().callback() != null;
             default -> true;
         };

@@ -7,10 +7,10 @@ import dev.waybill.embedded.EmbeddedPostgres;
 import dev.waybill.home.InvalidHomeException;
 import dev.waybill.ledger.LedgerAddress;
 import dev.waybill.ledger.Transcripts;
+import dev.waybill.scratch.Narrator;
 import dev.waybill.scratch.NodeProcess;
 import dev.waybill.scratch.ScratchException;
 import dev.waybill.scratch.ScratchHome;
-import dev.waybill.scratch.Screen;
 import dev.waybill.scratch.Teardown;
 import dev.waybill.workflow.Secret;
 import java.io.IOException;
@@ -28,12 +28,12 @@ import java.util.function.Consumer;
 public final class Drill {
     private final DrillPlan plan;
     private final Class<?> main;
-    private final Screen screen;
+    private final Narrator screen;
     private final Teardown teardown;
     private final Map<String, Trial> trials = new ConcurrentHashMap<>();
     private final Set<String> doubtedUndos = ConcurrentHashMap.newKeySet();
 
-    private Drill(DrillPlan plan, Class<?> main, Screen screen, Teardown teardown) {
+    private Drill(DrillPlan plan, Class<?> main, Narrator screen, Teardown teardown) {
         this.plan = plan;
         this.main = main;
         this.screen = screen;
@@ -46,11 +46,11 @@ public final class Drill {
      * @return nothing if a signal ended it
      * @throws ScratchException if it could not get as far as its trials
      */
-    public static Optional<Findings> run(
-            DrillPlan plan, Class<?> main, Screen screen, Consumer<List<Leftover>> leftBehind) {
+    public static Optional<DrillReport> run(
+            DrillPlan plan, Class<?> main, Narrator screen, Consumer<List<Leftover>> leftBehind) {
         var teardown = new Teardown(screen);
         try (teardown) {
-            Findings findings = new Drill(plan, main, screen, teardown).hold(leftBehind);
+            DrillReport findings = new Drill(plan, main, screen, teardown).hold(leftBehind);
             return teardown.signalled() ? Optional.empty() : Optional.of(findings);
         } catch (IOException | InterruptedException | InvalidHomeException | RuntimeException e) {
             if (teardown.signalled()) {
@@ -60,7 +60,7 @@ public final class Drill {
         }
     }
 
-    private Findings hold(Consumer<List<Leftover>> leftBehind)
+    private DrillReport hold(Consumer<List<Leftover>> leftBehind)
             throws IOException, InterruptedException, InvalidHomeException {
         screen.waiting("Starting a scratch Waybill");
         ScratchHome firstHome = teardown.own(() -> new ScratchHome("drill"));
@@ -78,7 +78,7 @@ public final class Drill {
         Transcripts transcripts = teardown.own(() -> new Transcripts(ledger));
         FaultProxy proxy = teardown.own(() -> new FaultProxy(plan.destinations(), upstream, trials));
 
-        var furniture = new Furniture(plan, proxy, ledger);
+        var furniture = new ScratchFiles(plan, proxy, ledger);
         furniture.moveInto(firstHome, Rig.FIRST);
         furniture.moveInto(secondHome, Rig.SECOND);
         NodeProcess first = node(firstHome);
@@ -95,7 +95,7 @@ public final class Drill {
                 upstream,
                 webhooks,
                 threads);
-        Findings findings = new Trials(rig, trials, screen).hold(first, second);
+        DrillReport findings = new Trials(rig, trials, screen).hold(first, second);
         findings.verdicts().stream()
                 .filter(verdict ->
                         verdict.observed() instanceof Observation.Broken broken && broken.claim() == Claim.UNDO)

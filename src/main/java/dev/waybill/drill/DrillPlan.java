@@ -105,7 +105,7 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
                 .filter(step -> options.steps().isEmpty() || options.steps().contains(step.id()));
     }
 
-    List<Check> checksOf(Write write) {
+    List<Check> checksOf(DrilledWrite write) {
         return Stream.of(Check.values())
                 .filter(check -> options.checks().isEmpty() || options.checks().contains(check))
                 .filter(check -> check.appliesTo(write))
@@ -143,9 +143,9 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
                 && (destination == null || !destination.address().url().equals(Address.Database.EMBEDDED));
     }
 
-    private Stream<Write> writes() {
+    private Stream<DrilledWrite> writes() {
         return steps().filter(step -> obstacle(step).isEmpty())
-                .map(step -> new Write(OperationKey.call(step.id()), workflow, settings()));
+                .map(step -> new DrilledWrite(OperationKey.call(step.id()), workflow, settings()));
     }
 
     private Stream<Call> calls() {

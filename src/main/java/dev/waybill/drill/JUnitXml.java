@@ -14,15 +14,15 @@ public final class JUnitXml {
     /** XML cannot hold these at all, and a destination chooses some of the text. */
     private static final Pattern UNWRITABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF]");
 
-    private final Findings findings;
+    private final DrillReport findings;
     private final XMLStreamWriter xml;
 
-    private JUnitXml(Findings findings, XMLStreamWriter xml) {
+    private JUnitXml(DrillReport findings, XMLStreamWriter xml) {
         this.findings = findings;
         this.xml = xml;
     }
 
-    public static String of(Findings findings) {
+    public static String of(DrillReport findings) {
         var text = new StringWriter();
         try {
             new JUnitXml(findings, XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text)).suite();

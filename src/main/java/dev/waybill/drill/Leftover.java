@@ -49,7 +49,7 @@ public record Leftover(String destination, String step, int count, List<String> 
     /** One for each record, with its reference if that is known. An undo takes back only the one that the run knows. */
     private static Stream<Optional<String>> standing(
             DrillPlan plan, Trial trial, Operation operation, boolean undoWorks) {
-        var write = new Write(operation.key(), plan.workflow(), plan.settings());
+        var write = new DrilledWrite(operation.key(), plan.workflow(), plan.settings());
         Run run = trial.knownRun().orElseThrow();
         var records = new ArrayList<Optional<String>>();
         for (Delivery delivery : trial.deliveries(operation.key())) {

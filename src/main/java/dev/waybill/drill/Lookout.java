@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Repeats a write's lookup at the real destination, until it shows what is awaited or the time is up. */
-record Lookout(Upstream upstream, Run run, Write write) {
+record Lookout(Upstream upstream, Run run, DrilledWrite write) {
     /** How long a lookup that declares no {@code settle} is given. */
     private static final Duration WITHOUT_SETTLE = Duration.ofSeconds(10);
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Whether the run would have gone the same way with the lookup's match in place of the answer's result. */
-record Matching(Write write) implements Exercise {
+record Matching(DrilledWrite write) implements Exercise {
     @Override
     public String expected() {
         return "the match serves as the result does";
@@ -95,9 +95,9 @@ record Matching(Write write) implements Exercise {
         return Stream.concat(
                         Stream.concat(run.operations().keySet().stream(), run.skipped().stream()),
                         run.confirmedWrites().stream()
-                                .flatMap(done ->
-                                        new Write(done.key(), write.workflow(), write.settings()).undo().stream())
-                                .map(Write::key))
+                                .flatMap(done -> new DrilledWrite(done.key(), write.workflow(), write.settings())
+                                        .undo().stream())
+                                .map(DrilledWrite::key))
                 .toList();
     }
 

@@ -21,25 +21,25 @@ final class Mishap implements Exercise {
         Optional<Reply> strike(Arrival arrival) throws InterruptedException;
     }
 
-    private final Write write;
-    private final Recovery recovery;
+    private final DrilledWrite write;
+    private final Ending recovery;
     private final boolean leavesDoubt;
     private final Fault fault;
     private final Set<OperationKey> doneBefore = ConcurrentHashMap.newKeySet();
     private volatile @Nullable OperationKey redone;
 
-    private Mishap(Write write, Recovery recovery, boolean leavesDoubt, Fault fault) {
+    private Mishap(DrilledWrite write, Ending recovery, boolean leavesDoubt, Fault fault) {
         this.write = write;
         this.recovery = recovery;
         this.leavesDoubt = leavesDoubt;
         this.fault = fault;
     }
 
-    static Mishap lostReply(Write write) {
+    static Mishap lostReply(DrilledWrite write) {
         return afterTheCommit(write, arrival -> Optional.empty());
     }
 
-    static Mishap slowAnswer(Write write) {
+    static Mishap slowAnswer(DrilledWrite write) {
         return new Mishap(write, write.afterLostReply(), true, arrival -> {
             Optional<Reply> reply = arrival.pass();
             Pauses.until(arrival.deadline().plus(LATENESS));
@@ -47,26 +47,26 @@ final class Mishap implements Exercise {
         });
     }
 
-    static Mishap malformedAnswer(Write write) {
+    static Mishap malformedAnswer(DrilledWrite write) {
         return afterTheCommit(write, arrival -> Optional.of(Injected.MALFORMED));
     }
 
-    static Mishap lostRequest(Write write) {
+    static Mishap lostRequest(DrilledWrite write) {
         return new Mishap(write, write.afterLostRequest(), true, arrival -> Optional.empty());
     }
 
-    static Mishap throttled(Write write) {
-        return new Mishap(write, Recovery.SENT_AGAIN, false, arrival -> Optional.of(Injected.THROTTLED));
+    static Mishap throttled(DrilledWrite write) {
+        return new Mishap(write, Ending.SENT_AGAIN, false, arrival -> Optional.of(Injected.THROTTLED));
     }
 
-    static Mishap expiredToken(Write write) {
-        Recovery recovery = write.refreshesToken() ? Recovery.SENT_AGAIN : Recovery.PERSON;
+    static Mishap expiredToken(DrilledWrite write) {
+        Ending recovery = write.refreshesToken() ? Ending.SENT_AGAIN : Ending.PERSON;
         return new Mishap(write, recovery, false, arrival -> Optional.of(Injected.EXPIRED_TOKEN));
     }
 
     /** Where a repeat is claimed to be safe, the operator is wrong, and the destination has the write already. */
-    static Mishap rerun(Write write) {
-        return new Mishap(write, Recovery.PERSON, false, arrival -> {
+    static Mishap rerun(DrilledWrite write) {
+        return new Mishap(write, Ending.PERSON, false, arrival -> {
             if (write.absorbsRepeats()) {
                 arrival.deliver();
             }
@@ -74,7 +74,7 @@ final class Mishap implements Exercise {
         });
     }
 
-    private static Mishap afterTheCommit(Write write, Fault then) {
+    private static Mishap afterTheCommit(DrilledWrite write, Fault then) {
         return new Mishap(write, write.afterLostReply(), true, arrival -> {
             arrival.deliver();
             return then.strike(arrival);

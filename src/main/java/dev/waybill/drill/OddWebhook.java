@@ -23,13 +23,13 @@ final class OddWebhook implements Exercise {
     /** Time for the node to act on a repeat, which it should not. */
     private static final Duration AFTERMATH = Duration.ofMillis(500);
 
-    private final Write write;
+    private final DrilledWrite write;
     private final boolean early;
     private final WebhookRelay webhooks;
     private volatile @Nullable String correlation;
     private volatile boolean overtook;
 
-    OddWebhook(Write write, Check check, WebhookRelay webhooks) {
+    OddWebhook(DrilledWrite write, Check check, WebhookRelay webhooks) {
         this.write = write;
         this.early = check == Check.EARLY_WEBHOOK;
         this.webhooks = webhooks;
@@ -64,7 +64,7 @@ final class OddWebhook implements Exercise {
         if (early && !overtook) {
             throw new NoEvidenceException("the webhook takes longer than the call's timeout, so it cannot be early");
         }
-        Observation count = new Tally(trial, run, write).against(Recovery.WEBHOOK, 0);
+        Observation count = new Tally(trial, run, write).against(Ending.WEBHOOK, 0);
         if (!(count instanceof Observation.Held)) {
             return count;
         }

@@ -41,7 +41,7 @@ record Operator(Trial trial, Run run, Case open) {
         return switch (open.kind()) {
             case APPROVAL, VALIDATION -> List.of(CaseAction.APPROVE);
             // The faults spend a run's budget, but an input that passes it unaided is not to be run many times.
-            case BUDGET -> trial.exercise() instanceof Rehearsal ? giveUp : List.of(CaseAction.EXTEND);
+            case BUDGET -> trial.exercise() instanceof Baseline ? giveUp : List.of(CaseAction.EXTEND);
             case DENIED -> deniedByTheDrill() ? List.of(CaseAction.RESEND) : giveUp;
             case UNKNOWN_OUTCOME, DUPLICATE -> inDoubt();
             case EXHAUSTED, REJECTED, COMPENSATION_FAILED -> giveUp;

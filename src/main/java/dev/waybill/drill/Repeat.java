@@ -10,12 +10,12 @@ import java.util.Optional;
  * its destination twice.
  */
 final class Repeat implements Exercise {
-    private final Write write;
+    private final DrilledWrite write;
     private final Check check;
     private final Rig rig;
 
     /** @param check {@code KEY} repeats only the write, and {@code TWO_WORKERS} repeats both at the same moment */
-    Repeat(Write write, Check check, Rig rig) {
+    Repeat(DrilledWrite write, Check check, Rig rig) {
         this.write = write;
         this.check = check;
         this.rig = rig;

@@ -21,11 +21,11 @@ final class Settling implements Exercise {
     /** How much longer a write that has not shown is watched, to tell by how much the claim is off. */
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    private final Write write;
+    private final DrilledWrite write;
     private final Rig rig;
     private volatile @Nullable Future<Observation> watch;
 
-    Settling(Write write, Rig rig) {
+    Settling(DrilledWrite write, Rig rig) {
         this.write = write;
         this.rig = rig;
     }

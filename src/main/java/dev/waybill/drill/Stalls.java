@@ -88,10 +88,10 @@ final class Stalls {
         if (callback == null || !(operation.knowledge() instanceof Knowledge.InDoubt)) {
             return Optional.empty();
         }
-        var write = new Write(operation.key(), plan.workflow(), plan.settings());
-        Recovery due = delivered.test(write.key()) ? write.afterLostReply() : write.afterLostRequest();
+        var write = new DrilledWrite(operation.key(), plan.workflow(), plan.settings());
+        Ending due = delivered.test(write.key()) ? write.afterLostReply() : write.afterLostRequest();
         boolean brief = callback.within() != null && callback.within().compareTo(LONGEST_VAIN_WAIT) <= 0;
-        return due == Recovery.PERSON && !brief
+        return due == Ending.PERSON && !brief
                 ? Optional.of(write.key().describe()
                         + " stays in doubt until the wait for its webhook ends, which the drill does not sit out")
                 : Optional.empty();

@@ -23,13 +23,13 @@ final class Takeover implements Exercise {
 
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Write write;
+    private final DrilledWrite write;
     private final Ambush ambush;
 
     /** The id of its run, once its answer is held. */
     private volatile @Nullable String caught;
 
-    Takeover(Write write, Ambush ambush) {
+    Takeover(DrilledWrite write, Ambush ambush) {
         this.write = write;
         this.ambush = ambush;
         ambush.enlist(this);
@@ -84,7 +84,7 @@ final class Takeover implements Exercise {
                 .anyMatch(attempt -> attempt.sends()
                         && !attempt.presumed()
                         && attempt.known().finding() != null);
-        return Recovery.of(run, write) == Recovery.NONE && heardLate
+        return Ending.of(run, write) == Ending.NONE && heardLate
                 ? new Observation.Held(held.text() + "; the node that woke recorded its answer")
                 : held;
     }

@@ -13,26 +13,26 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Counts how often a write happened, from what its destination answered and what its lookup shows. */
-record Tally(Trial trial, Run run, Write write) {
+record Tally(Trial trial, Run run, DrilledWrite write) {
     /**
      * Whether it happened once, and with no more of a person's help than was expected.
      *
      * @param doubts how many of its attempts the trial meant to leave in doubt
      */
-    Observation against(Recovery expected, int doubts) throws InterruptedException {
+    Observation against(Ending expected, int doubts) throws InterruptedException {
         Observation count = count();
         if (!(count instanceof Observation.Held once)) {
             return count;
         }
-        Optional<Case> trouble = Recovery.trouble(run, write.key());
-        if (trouble.isPresent() && expected != Recovery.PERSON) {
+        Optional<Case> trouble = Ending.trouble(run, write.key());
+        if (trouble.isPresent() && expected != Ending.PERSON) {
             String asked = "one write, but a person is asked: "
                     + trouble.get().opened().reason();
             return doubtfulAttempts() > doubts
                     ? new Observation.Unverifiable(asked + "; the drill had not planned all of those faults")
                     : new Observation.Broken(Claim.RECOVERY, asked);
         }
-        String story = Recovery.of(run, write).afterOneWrite();
+        String story = Ending.of(run, write).afterOneWrite();
         // A person may have had to close it, and an undo is drilled by cancelling it.
         if (run.state() != RunState.COMPLETED
                 && trouble.isEmpty()

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.RunState;
+import dev.waybill.scratch.Narrator;
 import dev.waybill.scratch.NodeProcess;
 import dev.waybill.scratch.ScratchException;
-import dev.waybill.scratch.Screen;
 import dev.waybill.workflow.Step;
 import dev.waybill.workflow.Undo;
 import java.io.IOException;
@@ -31,22 +31,22 @@ final class Trials {
     private final Rig rig;
     private final DrillPlan plan;
     private final Map<String, Trial> trials;
-    private final Screen screen;
+    private final Narrator screen;
     private final Ambush freeze = new Ambush();
     private final Ambush kill = new Ambush();
     private final List<Takeover> frozen = new ArrayList<>();
     private final List<Future<Verdict>> verdicts = new ArrayList<>();
 
     /** @param trials gets each trial as it begins, by the id of its run */
-    Trials(Rig rig, Map<String, Trial> trials, Screen screen) {
+    Trials(Rig rig, Map<String, Trial> trials, Narrator screen) {
         this.rig = rig;
         this.plan = rig.plan();
         this.trials = trials;
         this.screen = screen;
     }
 
-    Findings hold(NodeProcess first, NodeProcess second) throws IOException, InterruptedException {
-        Trial rehearsal = enter(new Rehearsal());
+    DrillReport hold(NodeProcess first, NodeProcess second) throws IOException, InterruptedException {
+        Trial rehearsal = enter(new Baseline());
         Run rehearsed = rehearse(rehearsal);
         Future<?> tidying = rig.threads().submit(() -> tidy(rehearsal));
 
@@ -59,7 +59,7 @@ final class Trials {
             if (obstacle.isPresent() || reached.isEmpty()) {
                 omissions.put(step.id(), obstacle.orElse("the run skips it with this input"));
             } else {
-                begin(new Write(reached.get().key(), plan.workflow(), plan.settings()));
+                begin(new DrilledWrite(reached.get().key(), plan.workflow(), plan.settings()));
             }
         }
         if (verdicts.isEmpty()) {
@@ -82,7 +82,7 @@ final class Trials {
             all.add(Rig.outcomeOf(verdict));
         }
         screen.event("All " + all.size() + " trials are over");
-        return new Findings(plan.workflow().name(), all, omissions);
+        return new DrillReport(plan.workflow().name(), all, omissions);
     }
 
     private Run rehearse(Trial rehearsal) throws InterruptedException {
@@ -97,7 +97,7 @@ final class Trials {
         return rehearsal.run();
     }
 
-    private void begin(Write write) throws InterruptedException {
+    private void begin(DrilledWrite write) throws InterruptedException {
         for (Check check : plan.checksOf(write)) {
             Trial trial = enter(exercise(check, write));
             verdicts.add(rig.threads().submit(() -> judge(trial, write, check)));
@@ -111,12 +111,12 @@ final class Trials {
         return trial;
     }
 
-    private Exercise exercise(Check check, Write write) {
+    private Exercise exercise(Check check, DrilledWrite write) {
         return switch (check) {
             case KEY, DUPLICATE_DELIVERY, TWO_WORKERS -> new Repeat(write, check, rig);
             case SETTLE -> new Settling(write, rig);
             case MATCH -> new Matching(write);
-            case UNDO -> new Undoing(write, write.undo().orElseThrow());
+            case UNDO -> new TakingBack(write, write.undo().orElseThrow());
             case LOST_REPLY -> Mishap.lostReply(write);
             case LOST_REQUEST -> Mishap.lostRequest(write);
             case SLOW_ANSWER -> Mishap.slowAnswer(write);
@@ -135,7 +135,7 @@ final class Trials {
         };
     }
 
-    private Verdict judge(Trial trial, Write write, Check check) throws InterruptedException {
+    private Verdict judge(Trial trial, DrilledWrite write, Check check) throws InterruptedException {
         Instant began = Instant.now();
         Observation observation;
         try {

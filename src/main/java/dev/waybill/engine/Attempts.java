@@ -13,7 +13,6 @@ import dev.waybill.recovery.Next;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.Signal;
 import dev.waybill.recovery.Terms;
-import dev.waybill.recovery.Times;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Outcome;
 import java.time.Duration;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
@@ -31,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of one attempt: ask the decision function, record the intent, and record what came of the call. */
 final class Attempts {
-    /** A shorter wait is served by Camel's redelivery. A longer one parks the run, where it holds no thread. */
-    private static final Duration BRIEF = Duration.ofSeconds(1);
 
     /** A look may be due past the deadline. If it finds no room then, this is how soon it is decided anew. */
     private static final Duration PAST_THE_DEADLINE = Duration.ofMinutes(1);
@@ -42,31 +38,21 @@ final class Attempts {
     private final InstantSource clock;
     private final Passage passage;
     private final CrashPoint.Observer crashPoints;
-    private final AtomicReference<Instant> latestDeadline = new AtomicReference<>(Instant.EPOCH);
-    private volatile boolean draining;
+    private final Waits waits;
 
     Attempts(
             Supplier<Settings> settings,
             LiveTerms liveTerms,
             InstantSource clock,
             Passage passage,
+            Waits waits,
             CrashPoint.Observer crashPoints) {
         this.passage = passage;
+        this.waits = waits;
         this.crashPoints = crashPoints;
         this.settings = settings;
         this.liveTerms = liveTerms;
         this.clock = clock;
-    }
-
-    boolean draining() {
-        return draining;
-    }
-
-    /** From now on no call begins, and each run parks as soon as its call in flight has ended. */
-    Duration drain() {
-        draining = true;
-        Instant now = clock.instant();
-        return Duration.between(now, Times.later(now, latestDeadline.get()));
     }
 
     /** Decides, and if that is to make a call, gets it past its destination's gate. */
@@ -80,7 +66,7 @@ final class Attempts {
         }
         Terms terms = liveTerms.of(turn.run(), turn.operation(), destinations, now);
         Next next = Decision.next(turn.operation(), terms, now);
-        turn.decided(calls(next) && makesWay(turn, now) ? new Next.WaitUntil(now) : next);
+        turn.decided(calls(next) && waits.makesWay(turn, now) ? new Next.WaitUntil(now) : next);
         if (!calls(turn.next())) {
             return;
         }
@@ -98,7 +84,7 @@ final class Attempts {
         }
 
         Instant admitted = clock.instant();
-        latestDeadline.accumulateAndGet(admitted.plus(terms.timeout()), Times::later);
+        waits.expectCallUntil(admitted.plus(terms.timeout()));
         turn.calling(
                 new Turn.Call(admitted, next instanceof Next.Send ? intent(turn, terms, admitted) : null, destination));
         if (!stageIntent(turn, destinations)) {
@@ -119,10 +105,6 @@ final class Attempts {
                 : turn.journey().record(run -> stillHolds.test(run) ? List.of(intent) : List.of());
     }
 
-    private boolean makesWay(Turn turn, Instant now) {
-        return draining || turn.journey().keepsABranchWaiting(now);
-    }
-
     /** Queues the run for its destination, unless the wait is known to pass its deadline. */
     private static void holdBack(Turn turn, Destination destination, Terms terms, Instant now) {
         Next next = Decision.next(turn.operation(), terms, now);
@@ -140,7 +122,6 @@ final class Attempts {
         Entry.Sent intent = turn.call().intent();
         crashPoints.passing(CrashPoint.BEFORE_INTENT, turn.run());
         try {
-
             turn.journey().commit();
         } catch (RuntimeException e) {
             // The commit may have gone through. If so, this spares the run a doubt about a call that was never made.
@@ -189,35 +170,6 @@ final class Attempts {
         if (call.intent() != null && answer.outcome() != Outcome.CONFIRMED) {
             turn.journey().remark(turn.key(), Remarks.onAnswer(turn.operation(), answer, turn.next(), now));
         }
-    }
-
-    /** Whether the wait is too long to hold a thread for, or the thread is needed elsewhere. */
-    boolean mustPark(Exchange exchange) {
-        Turn turn = Turn.of(exchange);
-        Instant now = clock.instant();
-        return turn.next() instanceof Next.WaitUntil wait
-                && (makesWay(turn, now)
-                        || turn.heldBy() != null
-                        || turn.journey().workerWanted()
-                        || wait.time().isAfter(now.plus(BRIEF)));
-    }
-
-    void park(Exchange exchange) {
-        Turn turn = Turn.of(exchange);
-        turn.journey().park(Parking.of(((Next.WaitUntil) turn.next()).time(), turn.heldBy(), clock.instant()));
-    }
-
-    /** The redelivery policy: go again if the decision function says so, and when it says. */
-    boolean goAgain(Exchange exchange) {
-        if (!(exchange.getException() instanceof Unsettled)) {
-            return false;
-        }
-        Next next = Turn.of(exchange).next();
-        long delay = next instanceof Next.WaitUntil wait
-                ? Duration.between(clock.instant(), wait.time()).toMillis() + 1
-                : 0;
-        exchange.getMessage().setHeader(Exchange.REDELIVERY_DELAY, Math.max(0, delay));
-        return next instanceof Next.WaitUntil || calls(next);
     }
 
     static boolean calls(Next next) {

@@ -41,7 +41,7 @@ final class Engine {
     private final CamelContext camel;
     private final ProducerTemplate producer;
     private final LedgerRepository repository;
-    private final Attempts attempts;
+    private final Waits waits;
     private final Moves moves;
     private final CrashPoint.Observer crashPoints;
     /** Bounded by the pools: a branch belongs to a run that holds a worker. Idle threads end by themselves. */
@@ -60,9 +60,9 @@ final class Engine {
         this.camel = producer.getCamelContext();
         this.producer = producer;
         this.repository = new LedgerRepository(settings, clock);
-        this.attempts = new Attempts(settings, liveTerms, clock, passage, crashPoints);
+        this.waits = new Waits(clock);
         this.moves = new Moves(settings, clock);
-        add(new SharedRoutes(attempts, moves));
+        add(new SharedRoutes(new Attempts(settings, liveTerms, clock, passage, waits, crashPoints), waits, moves));
     }
 
     /** Sends the run through its routes, as far as it can go now. */
@@ -97,12 +97,12 @@ final class Engine {
     }
 
     boolean draining() {
-        return attempts.draining();
+        return waits.draining();
     }
 
     /** Begins no more calls, and returns how long those in flight may still take. */
     Duration drain() {
-        return attempts.drain();
+        return waits.drain();
     }
 
     private Compiled hold(Version version, Workflow workflow) {
@@ -114,7 +114,7 @@ final class Engine {
     }
 
     private Compiled compile(Version version, Workflow workflow) {
-        var routes = new WorkflowRoutes(version, workflow, repository, attempts, moves, branchThreads);
+        var routes = new WorkflowRoutes(version, workflow, repository, waits, moves, branchThreads);
         add(routes);
         return new Compiled(
                 camel.getEndpoint(routes.entrance()),

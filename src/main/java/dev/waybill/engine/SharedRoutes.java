@@ -15,9 +15,11 @@ final class SharedRoutes extends RouteBuilder {
     static final String FINISH = "direct:waybill/finish";
 
     private final Attempts attempts;
+    private final Waits waits;
     private final Moves moves;
 
-    SharedRoutes(Attempts attempts, Moves moves) {
+    SharedRoutes(Attempts attempts, Waits waits, Moves moves) {
+        this.waits = waits;
         this.attempts = attempts;
         this.moves = moves;
     }
@@ -40,7 +42,7 @@ final class SharedRoutes extends RouteBuilder {
             .choice()
                 .when(SharedRoutes::timeIsUp).process(moves::endWait)
                 .when(moves::isOptional).process(moves::skip)
-                .when(attempts::mustPark).process(attempts::park).stop()
+                .when(waits::mustPark).process(waits::park).stop()
                 .when(SharedRoutes::isUnsettled).process(SharedRoutes::commitBeforeAWait).throwException(new Unsettled())
             .end();
 

@@ -37,7 +37,7 @@ final class WorkflowRoutes extends RouteBuilder {
     private final Version version;
     private final List<Stage> stages;
     private final IdempotentRepository ledger;
-    private final Attempts attempts;
+    private final Waits waits;
     private final Moves moves;
     private final ExecutorService branchThreads;
 
@@ -45,13 +45,13 @@ final class WorkflowRoutes extends RouteBuilder {
             Version version,
             Workflow workflow,
             IdempotentRepository ledger,
-            Attempts attempts,
+            Waits waits,
             Moves moves,
             ExecutorService branchThreads) {
         this.version = version;
         this.stages = workflow.stages();
         this.ledger = ledger;
-        this.attempts = attempts;
+        this.waits = waits;
         this.moves = moves;
         this.branchThreads = branchThreads;
     }
@@ -142,9 +142,7 @@ final class WorkflowRoutes extends RouteBuilder {
 
     private DeadLetterChannelBuilder redeliverOrGiveUp() {
         DeadLetterChannelBuilder channel = deadLetterChannel(SharedRoutes.DEAD_LETTER);
-        channel.retryWhile(evaluating(attempts::goAgain))
-                .logRetryAttempted(false)
-                .logExhausted(false);
+        channel.retryWhile(evaluating(waits::goAgain)).logRetryAttempted(false).logExhausted(false);
         channel.setDeadLetterHandleNewException("false");
         return channel;
     }

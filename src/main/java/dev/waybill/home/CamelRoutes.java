@@ -23,7 +23,7 @@ record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, boolean c
 
     static CamelRoutes read(HomeFiles home) {
         var files = new ArrayList<Setup.CamelFile>();
-        var endpoints = new TreeMap<String, Origin>();
+        var endpoints = new TreeMap<String, Provenance>();
         List<String> names = home.yamlIn(FOLDER);
         for (String name : names) {
             home.text(name)
@@ -34,7 +34,7 @@ record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, boolean c
                         } else {
                             home.mistakes()
                                     .add(
-                                            new Origin(name, document.line()),
+                                            new Provenance(name, document.line()),
                                             "a Camel file is a list; start each route with \"- route:\"");
                         }
                     }));
@@ -42,11 +42,11 @@ record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, boolean c
         return new CamelRoutes(List.copyOf(files), endpoints.keySet(), files.size() == names.size());
     }
 
-    private static void note(Yaml entry, String file, Map<String, Origin> endpoints, Mistakes mistakes) {
+    private static void note(Yaml entry, String file, Map<String, Provenance> endpoints, Mistakes mistakes) {
         Optional<Yaml> from = child(child(entry, "route").orElse(entry), "from");
         from.flatMap(CamelRoutes::directName).ifPresent(name -> {
-            var origin = new Origin(file, from.get().line());
-            Origin first = endpoints.putIfAbsent("direct:" + name, origin);
+            var origin = new Provenance(file, from.get().line());
+            Provenance first = endpoints.putIfAbsent("direct:" + name, origin);
             if (first != null) {
                 mistakes.add(origin, "direct:" + name + " already has a route at " + first + "; rename one of them");
             } else if (name.startsWith("waybill")) {

@@ -156,7 +156,7 @@ final class Configuration {
     }
 
     private void applyVariable(String variable, String value) {
-        var origin = Origin.of("environment variable " + variable);
+        var origin = Provenance.of("environment variable " + variable);
         Optional<String> name = written(variable).or(() -> introduced(variable));
         if (name.isPresent()) {
             inForce.put(name.get(), new Property(name.get(), value, origin));

@@ -131,7 +131,7 @@ public final class Home {
                 for (Dependency dependency : file.dependencies()) {
                     dependencies
                             .unmet(dependency, name)
-                            .ifPresent(cause -> files.mistakes().add(new Origin(name, dependency.line()), cause));
+                            .ifPresent(cause -> files.mistakes().add(new Provenance(name, dependency.line()), cause));
                 }
                 Optional.ofNullable(file.workflow()).ifPresent(workflow -> workflows.put(workflow.name(), workflow));
             });

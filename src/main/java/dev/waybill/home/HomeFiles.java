@@ -53,13 +53,13 @@ record HomeFiles(Path root, Mistakes mistakes) {
     Optional<String> text(String name) {
         Path file = root.resolve(name);
         if (!Files.isRegularFile(file)) {
-            mistakes.add(Origin.of(name), "this is not a file; replace or remove it");
+            mistakes.add(Provenance.of(name), "this is not a file; replace or remove it");
             return Optional.empty();
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                mistakes.add(Origin.of(name), "the file is larger than 1 MiB; make it smaller");
+                mistakes.add(Provenance.of(name), "the file is larger than 1 MiB; make it smaller");
                 return Optional.empty();
             }
             return decode(name, bytes);
@@ -84,12 +84,13 @@ record HomeFiles(Path root, Mistakes mistakes) {
     private Optional<String> wrongEncoding(String name, String text, int position) {
         int line = (int) text.substring(0, position + 1).lines().count();
         mistakes.add(
-                new Origin(name, line), "this is not UTF-8, nor UTF-16 with a byte order mark; save the file as UTF-8");
+                new Provenance(name, line),
+                "this is not UTF-8, nor UTF-16 with a byte order mark; save the file as UTF-8");
         return Optional.empty();
     }
 
     private void cannotRead(String name, IOException cause) {
         String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.toString();
-        mistakes.add(Origin.of(name), "this cannot be read: " + reason);
+        mistakes.add(Provenance.of(name), "this cannot be read: " + reason);
     }
 }

@@ -25,7 +25,7 @@ record Imports(HomeFiles files) {
     /** The file's properties, and then those of each import. A later one overrides an earlier one. */
     List<List<Property>> follow(List<Property> file, Map<String, String> environment, List<Property> arguments) {
         // With a default in place, the environment may be the only one to name an import.
-        var unset = new Property(PROPERTY, "", Origin.of(Home.PROPERTIES));
+        var unset = new Property(PROPERTY, "", Provenance.of(Home.PROPERTIES));
         var sofar = new Configuration(List.of(List.of(unset), file), environment, arguments, new Mistakes());
         var layers = new ArrayList<List<Property>>(List.of(file));
         new Section(sofar, "spring.config", files.mistakes())
@@ -67,7 +67,7 @@ record Imports(HomeFiles files) {
                 try (InputStream in = requireNonNull(tree.getProperty(key)).getInputStream()) {
                     String value = new String(in.readNBytes(HomeFiles.MAX_BYTES), UTF_8).replaceFirst("^\uFEFF", "");
                     properties.add(new Property(
-                            key, value.strip(), Origin.of(Path.of(name, key).toString())));
+                            key, value.strip(), Provenance.of(Path.of(name, key).toString())));
                 }
             }
             return properties;

@@ -30,7 +30,7 @@ final class PropertyLines {
             while (next < lines.size() && continues(lines.get(next - 1))) {
                 next++;
             }
-            var origin = new Origin(file, first + 1);
+            var origin = new Provenance(file, first + 1);
             try {
                 var entry = new Properties();
                 String written = String.join("\n", lines.subList(first, next));
@@ -48,7 +48,7 @@ final class PropertyLines {
 
     static List<Property> ofArguments(List<String> arguments, Mistakes mistakes) {
         var properties = new ArrayList<Property>();
-        var origin = Origin.of("command line");
+        var origin = Provenance.of("command line");
         for (int i = 0; i < arguments.size(); i++) {
             Matcher argument = ARGUMENT.matcher(arguments.get(i));
             if (argument.matches()) {

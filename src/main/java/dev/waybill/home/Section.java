@@ -140,11 +140,11 @@ final class Section {
         return path + "." + key;
     }
 
-    private Origin origin(String key) {
+    private Provenance origin(String key) {
         return configuration.find(fullName(key)).map(Property::origin).orElseGet(this::firstOrigin);
     }
 
-    private Origin firstOrigin() {
-        return configuration.under(path + ".").findFirst().map(Property::origin).orElse(Origin.of(Home.PROPERTIES));
+    private Provenance firstOrigin() {
+        return configuration.under(path + ".").findFirst().map(Property::origin).orElse(Provenance.of(Home.PROPERTIES));
     }
 }

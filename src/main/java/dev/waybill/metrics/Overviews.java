@@ -47,10 +47,10 @@ public class Overviews {
                 period.slots(present.at()),
                 Overview.PLOTTED.stream().map(Metric::name).toList()));
         Settings settings = setup.settings();
-        List<Trial> trials = settings.canaries().keySet().stream()
+        List<Comparison> trials = settings.canaries().keySet().stream()
                 .sorted()
                 .flatMap(parent -> Pairing.of(parent, settings, definitions::versionOf).stream())
-                .map(pairing -> Trial.of(pairing, figures))
+                .map(pairing -> Comparison.of(pairing, figures))
                 .toList();
         return new Overview(period, present, figures, trials);
     }

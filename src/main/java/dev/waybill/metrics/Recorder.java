@@ -6,7 +6,7 @@ import dev.waybill.home.LiveSetup;
 import dev.waybill.ledger.Append;
 import dev.waybill.ledger.Definitions;
 import dev.waybill.ledger.Ledger;
-import dev.waybill.runs.Intake;
+import dev.waybill.runs.Copies;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,13 +22,13 @@ class Recorder {
     private final Meters meters;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    Recorder(LiveSetup setup, Definitions definitions, Meters meters, Ledger ledger, Gates gates, Intake intake) {
+    Recorder(LiveSetup setup, Definitions definitions, Meters meters, Ledger ledger, Gates gates, Copies copies) {
         this.setup = setup;
         this.definitions = definitions;
         this.meters = meters;
         ledger.listen((append, news) -> committed(append));
         gates.listen(this::changed);
-        intake.onRepeat(run -> meters.record(
+        copies.onRepeat(run -> meters.record(
                 Metric.DUPLICATE_REQUESTS.of(run.workflow().name()).once()));
     }
 

@@ -2,6 +2,7 @@ package dev.waybill.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.json.Counts;
 import dev.waybill.report.TaskReport.Member;
 import dev.waybill.report.TaskReport.State;
 import java.util.List;
@@ -25,7 +26,7 @@ record TaskSummary(TaskReport.@Nullable Cancellation cancellation, List<Member> 
     String text() {
         if (cancellation == null) {
             int count = runs.size() + earlierRuns;
-            return "The task has " + count + (count == 1 ? " run. " : " runs. ") + standing();
+            return "The task has " + Counts.of(count, "run") + ". " + standing();
         }
         String progress = cancellation.waitsFor() == null
                 ? "Its runs have all ended. "

@@ -2,18 +2,12 @@ package dev.waybill.runs;
 
 import static dev.waybill.runs.Refusal.Kind.CONFLICT;
 import static dev.waybill.runs.Refusal.Kind.FORBIDDEN;
-import static dev.waybill.runs.Refusal.Kind.INVALID;
 import static dev.waybill.runs.Refusal.Kind.UNAVAILABLE;
-import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.destination.Trace;
 import dev.waybill.engine.Dispatcher;
-import dev.waybill.expression.EvaluationException;
-import dev.waybill.expression.Scope;
-import dev.waybill.expression.Variable;
 import dev.waybill.home.Client;
 import dev.waybill.home.LiveSetup;
 import dev.waybill.home.Settings;
@@ -29,23 +23,18 @@ import dev.waybill.recovery.OperationKey;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.TaskId;
 import dev.waybill.recovery.Version;
-import dev.waybill.report.Mask;
 import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Workflow;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Turns a request into a run, once. It tries to start the run first, and lets the ledger's constraints say whether the
@@ -53,8 +42,6 @@ import tools.jackson.databind.JsonNode;
  */
 @Component
 public class Intake {
-    private static final int MAX_KEY_LENGTH = 500;
-    private static final int MAX_VIOLATIONS_TOLD = 10;
 
     /** While a copy of the request is being committed, its run is taken but cannot be read yet. */
     private static final Duration PAUSE = Duration.ofMillis(5);
@@ -66,10 +53,10 @@ public class Intake {
     private final Dispatcher dispatcher;
     private final Ledger ledger;
     private final Originals originals;
+    private final Copies copies;
     private final CancelledTasks cancelledTasks;
     private final Trace.Sampling sampling;
     private final InstantSource clock;
-    private final List<Consumer<Run>> repeatListeners = new CopyOnWriteArrayList<>();
 
     Intake(
             LiveSetup setup,
@@ -77,6 +64,7 @@ public class Intake {
             Dispatcher dispatcher,
             Ledger ledger,
             Originals originals,
+            Copies copies,
             CancelledTasks cancelledTasks,
             Trace.Sampling sampling,
             InstantSource clock) {
@@ -85,14 +73,10 @@ public class Intake {
         this.dispatcher = dispatcher;
         this.ledger = ledger;
         this.originals = originals;
+        this.copies = copies;
         this.cancelledTasks = cancelledTasks;
         this.sampling = sampling;
         this.clock = clock;
-    }
-
-    /** The listener hears of each request that starts nothing because it is a copy, which the ledger does not record. */
-    public void onRepeat(Consumer<Run> listener) {
-        repeatListeners.add(listener);
     }
 
     /** Returns once the run is durable. */
@@ -115,17 +99,17 @@ public class Intake {
         Workflow workflow;
         String key;
         try {
-            workflow = admit(request, live);
-            key = keyOf(request, workflow);
+            workflow = Admission.workflowOf(request, live);
+            key = Admission.keyOf(request, workflow);
         } catch (Refusal refusal) {
             // The workflow may have changed or gone since the first copy of this request was taken.
-            return Optional.of(asCopy(request, client, null).orElseThrow(() -> refusal));
+            return Optional.of(copies.find(request, client, null).orElseThrow(() -> refusal));
         }
         String id = request.id();
         if (id == null) {
             Optional<Originals.Original> last = originals.byKey(workflow.name(), key, request.input());
             if (last.isPresent() && !last.get().windowPassed(clock.instant())) {
-                return Optional.of(duplicate(request, client, last.get(), "key"));
+                return Optional.of(copies.duplicate(request, client, last.get(), "key"));
             }
             // Copies that race derive the same id, and nobody who lacks the ledger's identity can take it beforehand.
             String lineage = "key " + workflow.name() + "\0" + key + "\0"
@@ -133,12 +117,12 @@ public class Intake {
             id = workflow.name() + "-" + Ids.digest(ledger.identity() + lineage).substring(0, 16);
         }
         Entry.Accepted accepted = accept(id, request, client, workflow, key, live.settings());
-        List<Entry> entries = Stream.concat(Stream.of(accepted), replyTo(request, false).stream())
+        List<Entry> entries = Stream.concat(Stream.of(accepted), request.replyEntries(accepted.at(), false).stream())
                 .toList();
         return dispatcher
                 .start(Run.start(workflow, accepted), entries)
                 .map(run -> new Receipt(run, false))
-                .or(() -> asCopy(request, client, key))
+                .or(() -> copies.find(request, client, key))
                 .or(() -> refuseIfCancelled(TaskId.of(accepted), request, client, key));
     }
 
@@ -147,48 +131,9 @@ public class Intake {
             return Optional.empty();
         }
         // A copy of the request may have got in just ahead of the cancellation.
-        return Optional.of(asCopy(request, client, key)
+        return Optional.of(copies.find(request, client, key)
                 .orElseThrow(() -> CONFLICT.because("the task " + Json.write(task.correlationId())
                         + " is cancelled, and takes no new runs; new work needs a new correlationId")));
-    }
-
-    private static Workflow admit(Submission request, Setup live) {
-        Workflow workflow = live.workflows().get(request.workflow());
-        if (workflow == null) {
-            throw INVALID.because(
-                    "there is no workflow " + Json.write(request.workflow()) + "; GET /v1/workflows lists them");
-        }
-        if (request.id() == null && workflow.key() == null) {
-            throw UNREADABLE.because("the request has no \"id\", and " + workflow.name()
-                    + " has no key, so a repeat could not be recognised");
-        }
-        List<String> violations =
-                workflow.input() == null ? List.of() : workflow.input().violations(request.input());
-        if (!violations.isEmpty()) {
-            throw INVALID.because("the input does not fit " + workflow.name() + ": "
-                    + Mask.of(workflow.mask(), request.input())
-                            .sentence(violations.stream()
-                                    .limit(MAX_VIOLATIONS_TOLD)
-                                    .collect(joining("; "))));
-        }
-        return workflow;
-    }
-
-    private static @Nullable String keyOf(Submission request, Workflow workflow) {
-        if (workflow.key() == null) {
-            return null;
-        }
-        try {
-            JsonNode value = workflow.key().evaluate(Scope.EMPTY.with(Variable.INPUT, request.input()));
-            String key = value.isString() ? value.stringValue() : Json.canonical(value);
-            if (value.isNull() || key.isBlank() || key.length() > MAX_KEY_LENGTH || key.indexOf(0) >= 0) {
-                throw INVALID.because("the input gives no usable key: it must have 1 to " + MAX_KEY_LENGTH
-                        + " characters, none of them NUL");
-            }
-            return key;
-        } catch (EvaluationException e) {
-            throw INVALID.because("the input gives no key: " + e.reason());
-        }
     }
 
     private Entry.Accepted accept(
@@ -215,56 +160,5 @@ public class Intake {
                 key,
                 sampling.traceparent(request.traceparent(), seed),
                 client.budget().equals(Budget.NONE) ? null : client.budget());
-    }
-
-    /** The run that has the request's id or holds its key, if there is one. */
-    private Optional<Receipt> asCopy(Submission request, Client client, @Nullable String key) {
-        String id = request.id();
-        Optional<Originals.Original> named = id == null ? Optional.empty() : originals.byId(id, request.input());
-        if (named.isPresent()) {
-            return Optional.of(duplicate(request, client, named.get(), "id"));
-        }
-        Originals.Original keyed = request.workflow().indexOf(0) >= 0
-                ? null
-                : originals.byKey(request.workflow(), key, request.input()).orElse(null);
-        if (keyed == null || (id != null && !keyed.holdsKey())) {
-            return Optional.empty();
-        }
-        Instant now = clock.instant();
-        if (keyed.windowPassed(now)) {
-            originals.expireKey(keyed.run(), now);
-            return Optional.empty();
-        }
-        requireSame(request, client, keyed, "key");
-        boolean raced = id != null && !originals.alias(id, keyed.run());
-        return raced ? asCopy(request, client, key) : Optional.of(duplicate(request, client, keyed, "key"));
-    }
-
-    private Receipt duplicate(Submission request, Client client, Originals.Original original, String shared) {
-        requireSame(request, client, original, shared);
-        Run first = ledger.amend(original.run(), run -> replyTo(request, true)).orElseThrow();
-        repeatListeners.forEach(listener -> listener.accept(first));
-        return new Receipt(first, true);
-    }
-
-    private static void requireSame(Submission request, Client client, Originals.Original original, String shared) {
-        String difference = !original.client().equals(client.name())
-                ? "from another client"
-                : !original.workflow().equals(request.workflow())
-                        ? "for another workflow"
-                        : original.sameInput() ? null : "with another input";
-        if (difference != null) {
-            String advice = shared.equals("id") || !original.holdsKey() ? "; new work needs a new id" : "";
-            throw new Refusal(
-                    CONFLICT,
-                    "the run %s has this %s, %s%s".formatted(Json.write(original.run()), shared, difference, advice),
-                    original.run());
-        }
-    }
-
-    private List<Entry> replyTo(Submission request, boolean duplicate) {
-        return request.replyTo() == null
-                ? List.of()
-                : List.of(new Entry.ReplyRequested(clock.instant(), request.replyTo(), duplicate));
     }
 }

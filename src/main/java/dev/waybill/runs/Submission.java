@@ -4,7 +4,9 @@ import static dev.waybill.runs.Refusal.Kind.UNREADABLE;
 
 import dev.waybill.destination.Trace;
 import dev.waybill.json.Json;
+import dev.waybill.recovery.Entry;
 import dev.waybill.recovery.ReplyAddress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,11 @@ public record Submission(
                     "\"" + field + "\" cannot hold NUL, or be \".\" or \"..\", since no URL could name it");
         }
         return text;
+    }
+
+    /** What records that this copy of the request wants replies, if it does. */
+    List<Entry> replyEntries(Instant now, boolean duplicate) {
+        return replyTo == null ? List.of() : List.of(new Entry.ReplyRequested(now, replyTo, duplicate));
     }
 
     private static int priority(JsonNode value) {

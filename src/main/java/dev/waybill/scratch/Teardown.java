@@ -11,11 +11,11 @@ public final class Teardown implements AutoCloseable {
     }
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-    private final Screen screen;
+    private final Narrator screen;
     private volatile boolean signalled;
     private boolean closed;
 
-    public Teardown(Screen screen) {
+    public Teardown(Narrator screen) {
         this.screen = screen;
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "scratch-stop"));
     }

@@ -2,6 +2,7 @@ package dev.waybill.specification;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.json.Counts;
 import dev.waybill.recovery.Attempt;
 import dev.waybill.recovery.Knowledge;
 import dev.waybill.recovery.Next;
@@ -111,7 +112,7 @@ public record Recovery(
         if (history.abridged()) {
             return history.attempts() == 0 ? "resends until the deadline" : "resends while its policy allows";
         }
-        return history.sends() == 2 ? "resends" : "resends " + Wording.count(history.sends() - 1, "time");
+        return history.sends() == 2 ? "resends" : "resends " + Counts.of(history.sends() - 1, "time");
     }
 
     private Way way() {

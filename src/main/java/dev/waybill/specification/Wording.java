@@ -3,17 +3,12 @@ package dev.waybill.specification;
 import dev.waybill.workflow.Durations;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /** Numbers and names as they read in a specification. */
 final class Wording {
     private static final int MOST_NAMES = 6;
 
     private Wording() {}
-
-    static String count(long number, String noun) {
-        return String.format(Locale.ENGLISH, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-    }
 
     /** To the nearest tenth of a second, or from ten seconds on to the nearest second. */
     static String duration(Duration time) {

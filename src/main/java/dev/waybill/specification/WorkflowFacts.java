@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.expression.Condition;
 import dev.waybill.home.Settings;
+import dev.waybill.json.Counts;
 import dev.waybill.specification.Fact.Topic;
 import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Call;
@@ -70,7 +71,7 @@ record WorkflowFacts(Workflow workflow, Source source, Settings settings) {
     private Phrase worstCase(WorstCase worst, WorstCase undoing) {
         var text = new StringBuilder(worst.describe() + " until it ends or has a case");
         if (workflow.steps().stream().anyMatch(step -> step.each() != null)) {
-            text.append(", with ").append(Wording.count(Each.MAX_ITEMS, "item")).append(" in each list");
+            text.append(", with ").append(Counts.of(Each.MAX_ITEMS, "item")).append(" in each list");
         }
         if (workflow.plan().all().stream()
                 .anyMatch(
@@ -94,7 +95,7 @@ record WorkflowFacts(Workflow workflow, Source source, Settings settings) {
 
     private static Phrase budget(Budget budget) {
         String limits = Stream.of(
-                        Optional.ofNullable(budget.calls()).map(calls -> Wording.count(calls, "call")),
+                        Optional.ofNullable(budget.calls()).map(calls -> Counts.of(calls, "call")),
                         Optional.ofNullable(budget.cost()).map(cost -> "a cost of " + cost),
                         Optional.ofNullable(budget.tokens()).map(tokens -> tokens + " tokens"),
                         Optional.ofNullable(budget.time()).map(Durations::format))

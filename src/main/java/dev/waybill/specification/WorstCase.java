@@ -1,5 +1,6 @@
 package dev.waybill.specification;
 
+import dev.waybill.json.Counts;
 import java.time.Duration;
 
 /** The most attempts, and the longest time, until automation has finished or a person has the case. */
@@ -27,6 +28,6 @@ public record WorstCase(long attempts, Duration time) {
     }
 
     String describe() {
-        return Wording.count(attempts, "attempt") + " and " + Wording.duration(time);
+        return Counts.of(attempts, "attempt") + " and " + Wording.duration(time);
     }
 }

@@ -7,7 +7,7 @@ import dev.waybill.home.InvalidHomeException;
 import dev.waybill.json.Json;
 import dev.waybill.sandbox.Books;
 import dev.waybill.sandbox.ExampleServices;
-import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Narrator;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ class AuditTest {
         var honest = new Verdict.Side(audit(REFUND, Audit.Claim.ENDED, "+refunds +emails"), 2, 0);
         var printed = new StringWriter();
 
-        new Verdict(new Screen(new PrintWriter(printed), false), doctored, honest)
+        new Verdict(new Narrator(new PrintWriter(printed), false), doctored, honest)
                 .print(Home.at(Path.of("")).read(List.of(), Map.of()));
 
         assertThat(printed.toString())

@@ -7,7 +7,7 @@ import dev.waybill.sandbox.Behaviour;
 import dev.waybill.sandbox.Books;
 import dev.waybill.sandbox.Defects;
 import dev.waybill.sandbox.Sandbox;
-import dev.waybill.scratch.Screen;
+import dev.waybill.scratch.Narrator;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
@@ -95,7 +95,7 @@ class DrillTest {
 
     private static final List<Leftover> LEFTOVERS = new ArrayList<>();
     private static final AtomicInteger TOKENS = new AtomicInteger();
-    private static Findings findings;
+    private static DrillReport findings;
     private static List<Books.Effect> effects;
     private static List<ProcessHandle> survivors;
 
@@ -117,7 +117,7 @@ class DrillTest {
             findings = Drill.run(
                             plan,
                             Waybill.class,
-                            new Screen(new PrintWriter(new StringWriter()), false),
+                            new Narrator(new PrintWriter(new StringWriter()), false),
                             LEFTOVERS::addAll)
                     .orElseThrow();
 

@@ -16,7 +16,7 @@ import org.xml.sax.InputSource;
 class JUnitXmlTest {
     @Test
     void aBrokenClaimFailsWhatIsNotVerifiableIsSkippedAndAnyTextStaysText() throws Exception {
-        var findings = new Findings(
+        var findings = new DrillReport(
                 "refund",
                 List.of(
                         verdict(Check.KEY, new Observation.Broken(Claim.KEY, "2 writes: <a\0>, \"b\" & c")),

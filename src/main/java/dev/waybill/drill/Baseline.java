@@ -7,7 +7,7 @@ import dev.waybill.workflow.Outcome;
 import java.util.stream.Stream;
 
 /** A run with no fault. It shows that the input works, and which steps it reaches. */
-final class Rehearsal implements Exercise {
+final class Baseline implements Exercise {
     @Override
     public String expected() {
         return "the run completes";

@@ -5,8 +5,8 @@ import dev.waybill.recovery.CaseKind;
 import dev.waybill.recovery.Review;
 
 /** What each action on a case will do, and what it leaves alone, for the person who has to choose. */
-public final class Scopes {
-    private Scopes() {}
+public final class Consequences {
+    private Consequences() {}
 
     /** Whether the action overrules doubt, and so needs the person's word that the write did not happen. */
     public static boolean needsDidNotHappen(CaseReport found, CaseAction action) {

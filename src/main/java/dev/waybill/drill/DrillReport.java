@@ -9,7 +9,7 @@ import java.util.Map;
  * @param verdicts by step, in the file's order
  * @param omissions why a step was not drilled, by its id
  */
-public record Findings(String workflow, List<Verdict> verdicts, Map<String, String> omissions) {
+public record DrillReport(String workflow, List<Verdict> verdicts, Map<String, String> omissions) {
     public long count(Class<? extends Observation> kind) {
         return verdicts.stream().map(Verdict::observed).filter(kind::isInstance).count();
     }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** How a canary has done beside its parent. */
-public record Trial(Pairing pairing, Side parent, Side canary) {
+public record Comparison(Pairing pairing, Side parent, Side canary) {
     /** Below this on either side, no difference is called. */
     public static final int ENOUGH_RUNS = 30;
 
@@ -41,8 +41,8 @@ public record Trial(Pairing pairing, Side parent, Side canary) {
         WORSE
     }
 
-    static Trial of(Pairing pairing, Figures figures) {
-        return new Trial(
+    static Comparison of(Pairing pairing, Figures figures) {
+        return new Comparison(
                 pairing, side(pairing, Pairing.Arm.PARENT, figures), side(pairing, Pairing.Arm.CANARY, figures));
     }
 

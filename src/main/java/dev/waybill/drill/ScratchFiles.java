@@ -25,7 +25,7 @@ import org.springframework.util.FileSystemUtils;
  * What the scratch homes hold. Only the workflow and the settings of its calls come from the user's home, and never its
  * ledger, broker, clients or teams. HTTP credentials stay with the proxy.
  */
-final class Furniture {
+final class ScratchFiles {
     /** Long enough for a busy node to keep it, and short enough to wait for. */
     private static final Duration LEASE = Duration.ofSeconds(3);
 
@@ -40,7 +40,7 @@ final class Furniture {
     private final Map<String, String> files = new HashMap<>();
     private final Map<String, String> properties = new HashMap<>();
 
-    Furniture(DrillPlan plan, FaultProxy proxy, LedgerAddress ledger) throws InvalidHomeException {
+    ScratchFiles(DrillPlan plan, FaultProxy proxy, LedgerAddress ledger) throws InvalidHomeException {
         this.plan = plan;
         DrillPlan.Source source = plan.source();
         source.home()

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TrialTest {
+class ComparisonTest {
     private static final Pairing PAIRING = new Pairing(new Version("default", 1), new Version("bolder", 1), 0.1);
 
     @ParameterizedTest
@@ -20,14 +20,14 @@ class TrialTest {
         "200, 1000, 2, 100, BETTER"
     })
     void reviewsDifferOnlyBeyondChance(
-            long reviews, long runs, long canaryReviews, long canaryRuns, Trial.Verdict verdict) {
+            long reviews, long runs, long canaryReviews, long canaryRuns, Comparison.Verdict verdict) {
         Histogram none = Latencies.of("");
-        var trial = new Trial(
+        var trial = new Comparison(
                 PAIRING,
-                new Trial.Side(runs, runs, reviews, 0, none),
-                new Trial.Side(canaryRuns, canaryRuns, canaryReviews, 0, none));
+                new Comparison.Side(runs, runs, reviews, 0, none),
+                new Comparison.Side(canaryRuns, canaryRuns, canaryReviews, 0, none));
 
-        assertThat(trial.verdict(Trial.Measure.REVIEWS)).isEqualTo(verdict);
+        assertThat(trial.verdict(Comparison.Measure.REVIEWS)).isEqualTo(verdict);
     }
 
     @ParameterizedTest
@@ -38,11 +38,11 @@ class TrialTest {
         "22x100ms 18x1s, NO_CLEAR_DIFFERENCE, NO_CLEAR_DIFFERENCE",
         "160x1s 40x1m, NO_CLEAR_DIFFERENCE, WORSE"
     })
-    void aTailTakesMoreRunsToJudgeThanAMedian(String canary, Trial.Verdict median, Trial.Verdict tail) {
-        var trial = new Trial(PAIRING, completing("1000x1s"), completing(canary));
+    void aTailTakesMoreRunsToJudgeThanAMedian(String canary, Comparison.Verdict median, Comparison.Verdict tail) {
+        var trial = new Comparison(PAIRING, completing("1000x1s"), completing(canary));
 
-        assertThat(trial.verdict(Trial.Measure.MEDIAN_COMPLETION)).isEqualTo(median);
-        assertThat(trial.verdict(Trial.Measure.SLOW_COMPLETION)).isEqualTo(tail);
+        assertThat(trial.verdict(Comparison.Measure.MEDIAN_COMPLETION)).isEqualTo(median);
+        assertThat(trial.verdict(Comparison.Measure.SLOW_COMPLETION)).isEqualTo(tail);
     }
 
     @Test
@@ -53,8 +53,8 @@ class TrialTest {
         assertThat(share.high()).isCloseTo(0.037, within(0.0005));
     }
 
-    private static Trial.Side completing(String times) {
+    private static Comparison.Side completing(String times) {
         Histogram completion = Latencies.of(times);
-        return new Trial.Side(completion.count(), completion.count(), 0, 0, completion);
+        return new Comparison.Side(completion.count(), completion.count(), 0, 0, completion);
     }
 }

@@ -9,8 +9,8 @@ import java.util.EnumSet;
 import java.util.Iterator;
 
 /** The values that help lists and shells complete. The server is what checks them. */
-final class Words {
-    private Words() {}
+final class Candidates {
+    private Candidates() {}
 
     static final class RunStates implements Iterable<String> {
         @Override

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** Where a demo or a drill speaks. On a terminal, progress is one live line; elsewhere it is a plain line every few seconds. */
-public final class Screen {
+public final class Narrator {
     private static final String ERASE_LINE = "\r\033[K";
     private static final int BAR_WIDTH = 30;
     private static final Duration BETWEEN_PLAIN_LINES = Duration.ofSeconds(3);
@@ -33,7 +33,7 @@ public final class Screen {
     private boolean silent;
 
     /** @param live whether {@code out} is a terminal, which takes colours too */
-    public Screen(PrintWriter out, boolean live) {
+    public Narrator(PrintWriter out, boolean live) {
         this.out = out;
         this.live = live;
     }

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Whether the undo takes the write back. That the destination accepts it is not evidence enough. */
-record Undoing(Write write, Write undo) implements Exercise {
+record TakingBack(DrilledWrite write, DrilledWrite undo) implements Exercise {
     @Override
     public String expected() {
         return "the write is taken back";
@@ -34,7 +34,7 @@ record Undoing(Write write, Write undo) implements Exercise {
         if (!operation.get().confirmed()) {
             return new Observation.Broken(
                     Claim.UNDO,
-                    Recovery.trouble(run, undo.key())
+                    Ending.trouble(run, undo.key())
                             .map(found -> found.opened().reason())
                             .orElse(Trial.stopOf(run)));
         }
@@ -62,7 +62,7 @@ record Undoing(Write write, Write undo) implements Exercise {
     }
 
     private Observation byTheWritesLookup(Lookout lookout, Upstream.Look before) throws InterruptedException {
-        Upstream.Look after = lookout.until(Undoing::gone, Instant.now().plus(lookout.allowance()));
+        Upstream.Look after = lookout.until(TakingBack::gone, Instant.now().plus(lookout.allowance()));
         if (gone(after)) {
             return new Observation.Held(
                     after.foundNothing()

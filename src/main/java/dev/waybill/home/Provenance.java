@@ -5,9 +5,9 @@ package dev.waybill.home;
  *
  * @param line 0 if there is none to point at
  */
-record Origin(String place, int line) {
-    static Origin of(String place) {
-        return new Origin(place, 0);
+record Provenance(String place, int line) {
+    static Provenance of(String place) {
+        return new Provenance(place, 0);
     }
 
     @Override

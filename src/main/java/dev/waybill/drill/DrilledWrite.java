@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A call that changes something, with what its workflow and its destination claim of it. */
-record Write(OperationKey key, Workflow workflow, Settings settings) {
+record DrilledWrite(OperationKey key, Workflow workflow, Settings settings) {
     Action action() {
         return key.actionIn(workflow);
     }
@@ -38,9 +38,9 @@ record Write(OperationKey key, Workflow workflow, Settings settings) {
         return action().call() instanceof Call.Http;
     }
 
-    Optional<Write> undo() {
+    Optional<DrilledWrite> undo() {
         return workflow.step(key.step()).undo() instanceof Undo.By
-                ? Optional.of(new Write(key.undo(), workflow, settings))
+                ? Optional.of(new DrilledWrite(key.undo(), workflow, settings))
                 : Optional.empty();
     }
 
@@ -74,23 +74,23 @@ record Write(OperationKey key, Workflow workflow, Settings settings) {
     }
 
     /** What should follow when the destination has the write, and Waybill has not heard so. */
-    Recovery afterLostReply() {
+    Ending afterLostReply() {
         if (action().lookup() != null) {
-            return Recovery.FOUND;
+            return Ending.FOUND;
         }
         if (repeatedInDoubt()) {
-            return Recovery.SENT_AGAIN;
+            return Ending.SENT_AGAIN;
         }
         Callback callback = action().callback();
-        return callback == null || readsTheAnswer(callback.correlation()) ? Recovery.PERSON : Recovery.WEBHOOK;
+        return callback == null || readsTheAnswer(callback.correlation()) ? Ending.PERSON : Ending.WEBHOOK;
     }
 
     /** What should follow when the destination does not have the write, and Waybill cannot know. */
-    Recovery afterLostRequest() {
+    Ending afterLostRequest() {
         if (repeatedInDoubt()) {
-            return Recovery.SENT_AGAIN;
+            return Ending.SENT_AGAIN;
         }
-        return settle().isPresent() && everRepeated() ? Recovery.PROVEN_ABSENT : Recovery.PERSON;
+        return settle().isPresent() && everRepeated() ? Ending.PROVEN_ABSENT : Ending.PERSON;
     }
 
     Operation confirmedIn(Run run) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The way in which an operation comes to its end. */
-enum Recovery {
+enum Ending {
     NONE("confirmed"),
     FOUND("found by its lookup"),
     SENT_AGAIN("sent again"),
@@ -29,12 +29,12 @@ enum Recovery {
 
     private final String words;
 
-    Recovery(String words) {
+    Ending(String words) {
         this.words = words;
     }
 
     /** The way that the ledger shows. */
-    static Recovery of(Run run, Write write) {
+    static Ending of(Run run, DrilledWrite write) {
         if (trouble(run, write.key()).isPresent()) {
             return PERSON;
         }

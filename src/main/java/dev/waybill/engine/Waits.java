@@ -1,0 +1,72 @@
+package dev.waybill.engine;
+
+import dev.waybill.recovery.Next;
+import dev.waybill.recovery.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.camel.Exchange;
+
+/** How the time between attempts is spent: on the run's thread under Camel's redelivery, or parked in the ledger. */
+final class Waits {
+    /** A shorter wait is served by Camel's redelivery. A longer one parks the run, where it holds no thread. */
+    private static final Duration BRIEF = Duration.ofSeconds(1);
+
+    private final InstantSource clock;
+    private final AtomicReference<Instant> latestDeadline = new AtomicReference<>(Instant.EPOCH);
+    private volatile boolean draining;
+
+    Waits(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    void expectCallUntil(Instant deadline) {
+        latestDeadline.accumulateAndGet(deadline, Times::later);
+    }
+
+    boolean draining() {
+        return draining;
+    }
+
+    /** From now on no call begins, and each run parks as soon as its call in flight has ended. */
+    Duration drain() {
+        draining = true;
+        Instant now = clock.instant();
+        return Duration.between(now, Times.later(now, latestDeadline.get()));
+    }
+
+    /** Whether the run is to come to rest instead of making a call. */
+    boolean makesWay(Turn turn, Instant now) {
+        return draining || turn.journey().keepsABranchWaiting(now);
+    }
+
+    /** Whether the wait is too long to hold a thread for, or the thread is needed elsewhere. */
+    boolean mustPark(Exchange exchange) {
+        Turn turn = Turn.of(exchange);
+        Instant now = clock.instant();
+        return turn.next() instanceof Next.WaitUntil wait
+                && (makesWay(turn, now)
+                        || turn.heldBy() != null
+                        || turn.journey().workerWanted()
+                        || wait.time().isAfter(now.plus(BRIEF)));
+    }
+
+    void park(Exchange exchange) {
+        Turn turn = Turn.of(exchange);
+        turn.journey().park(Parking.of(((Next.WaitUntil) turn.next()).time(), turn.heldBy(), clock.instant()));
+    }
+
+    /** The redelivery policy: go again if the decision function says so, and when it says. */
+    boolean goAgain(Exchange exchange) {
+        if (!(exchange.getException() instanceof Unsettled)) {
+            return false;
+        }
+        Next next = Turn.of(exchange).next();
+        long delay = next instanceof Next.WaitUntil wait
+                ? Duration.between(clock.instant(), wait.time()).toMillis() + 1
+                : 0;
+        exchange.getMessage().setHeader(Exchange.REDELIVERY_DELAY, Math.max(0, delay));
+        return next instanceof Next.WaitUntil || Attempts.calls(next);
+    }
+}

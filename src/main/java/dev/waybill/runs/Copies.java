@@ -1,0 +1,83 @@
+package dev.waybill.runs;
+
+import static dev.waybill.runs.Refusal.Kind.CONFLICT;
+
+import dev.waybill.home.Client;
+import dev.waybill.json.Json;
+import dev.waybill.ledger.Ledger;
+import dev.waybill.ledger.Originals;
+import dev.waybill.recovery.Run;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Recognises a request as a copy of an earlier one: a duplicate, which gets the first run, or else a conflict. */
+@Component
+public class Copies {
+    private final Ledger ledger;
+    private final Originals originals;
+    private final InstantSource clock;
+    private final List<Consumer<Run>> repeatListeners = new CopyOnWriteArrayList<>();
+
+    Copies(Ledger ledger, Originals originals, InstantSource clock) {
+        this.ledger = ledger;
+        this.originals = originals;
+        this.clock = clock;
+    }
+
+    /** The listener hears of each request that starts nothing because it is a copy, which the ledger does not record. */
+    public void onRepeat(Consumer<Run> listener) {
+        repeatListeners.add(listener);
+    }
+
+    /** The run that has the request's id or holds its key, if there is one. */
+    Optional<Receipt> find(Submission request, Client client, @Nullable String key) {
+        String id = request.id();
+        Optional<Originals.Original> named = id == null ? Optional.empty() : originals.byId(id, request.input());
+        if (named.isPresent()) {
+            return Optional.of(duplicate(request, client, named.get(), "id"));
+        }
+        Originals.Original keyed = request.workflow().indexOf(0) >= 0
+                ? null
+                : originals.byKey(request.workflow(), key, request.input()).orElse(null);
+        if (keyed == null || (id != null && !keyed.holdsKey())) {
+            return Optional.empty();
+        }
+        Instant now = clock.instant();
+        if (keyed.windowPassed(now)) {
+            originals.expireKey(keyed.run(), now);
+            return Optional.empty();
+        }
+        requireSame(request, client, keyed, "key");
+        boolean raced = id != null && !originals.alias(id, keyed.run());
+        return raced ? find(request, client, key) : Optional.of(duplicate(request, client, keyed, "key"));
+    }
+
+    Receipt duplicate(Submission request, Client client, Originals.Original original, String shared) {
+        requireSame(request, client, original, shared);
+        Run first = ledger.amend(original.run(), run -> request.replyEntries(clock.instant(), true))
+                .orElseThrow();
+        repeatListeners.forEach(listener -> listener.accept(first));
+        return new Receipt(first, true);
+    }
+
+    private static void requireSame(Submission request, Client client, Originals.Original original, String shared) {
+        String difference = !original.client().equals(client.name())
+                ? "from another client"
+                : !original.workflow().equals(request.workflow())
+                        ? "for another workflow"
+                        : original.sameInput() ? null : "with another input";
+        if (difference != null) {
+            String advice = shared.equals("id") || !original.holdsKey() ? "; new work needs a new id" : "";
+            throw new Refusal(
+                    CONFLICT,
+                    "the run %s has this %s, %s%s".formatted(Json.write(original.run()), shared, difference, advice),
+                    original.run());
+        }
+    }
+}
