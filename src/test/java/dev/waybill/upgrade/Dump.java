@@ -19,8 +19,9 @@ final class Dump {
                     string_agg(quote_ident(column_name), ', ' ORDER BY ordinal_position)),
                 string_agg(format('quote_nullable(%I::text)', column_name), ', ' ORDER BY ordinal_position),
                 table_name)
-            FROM information_schema.columns
-            WHERE table_schema = 'waybill' AND table_name NOT IN ('flyway_schema_history', 'nodes') AND is_generated = 'NEVER'
+            FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+            WHERE table_schema = 'waybill' AND table_name NOT IN ('flyway_schema_history', 'nodes')
+                AND table_type = 'BASE TABLE' AND is_generated = 'NEVER'
             GROUP BY table_name ORDER BY table_name
             """;
 
