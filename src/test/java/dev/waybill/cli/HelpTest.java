@@ -25,14 +25,9 @@ class HelpTest {
     }
 
     @Test
-    void theManualAndTheHelpListTheSameExitCodes() throws IOException {
-        String manual = Files.readString(Path.of("docs/cli.md")).replace("`", "");
-        String help = Terminal.BARE.succeed("--help").out();
-
-        Exit.meanings().forEach((code, meaning) -> {
-            assertThat(manual).contains("| " + code + " | " + meaning + " |");
-            assertThat(help).contains(meaning);
-        });
+    void theHelpListsTheExitCodes() {
+        assertThat(Terminal.BARE.succeed("--help").out())
+                .contains(Exit.meanings().values());
     }
 
     @Test

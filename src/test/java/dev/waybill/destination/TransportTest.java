@@ -5,6 +5,7 @@ import static dev.waybill.testing.Steps.read;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.testing.Identity;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestHome;

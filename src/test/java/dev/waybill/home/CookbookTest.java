@@ -8,25 +8,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.sandbox.Reply;
 import dev.waybill.sandbox.Visit;
+import dev.waybill.testing.Page;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the page's own texts, with every destination moved to a sandbox. */
 class CookbookTest {
+    private static final Page PAGE = Page.named("cookbook");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
     private static final String CONVERSATION =
             "{\"conversation\": \"%s\", \"email\": \"a@example.com\", \"transcript\": \"Help\"}";
@@ -36,20 +34,6 @@ class CookbookTest {
 
     @RegisterExtension
     final Scenario s = new Scenario();
-
-    @Test
-    void theRecipesMakeAValidHomeAsTheyAreWritten(@TempDir Path root) throws Exception {
-        var home = new HomeFolder(root).properties(blocks("properties").toArray(String[]::new));
-        List<String> workflows = blocks("yaml");
-        for (int i = 0; i < workflows.size(); i++) {
-            home.file("routes/" + i + ".yaml", workflows.get(i));
-        }
-        VARIABLE.matcher(String.join("", blocks("properties")))
-                .results()
-                .forEach(name -> home.environment.put(name.group(1), "x"));
-
-        assertThat(home.read().workflows()).containsOnlyKeys("escalate-conversation", "refund-payment", "place-order");
-    }
 
     @Test
     void aSummaryReachesOneTicketThroughAnOverloadAndALostReply() throws Exception {
@@ -140,7 +124,7 @@ class CookbookTest {
     private Scenario start(int recipe, String input) throws IOException {
         var properties = new Properties();
         properties.load(new StringReader(
-                VARIABLE.matcher(blocks("properties").get(recipe)).replaceAll("secret-of-$1")));
+                VARIABLE.matcher(PAGE.blocks("properties").get(recipe)).replaceAll("secret-of-$1")));
         for (String name : properties.stringPropertyNames()) {
             if (!name.endsWith(".url")) {
                 s.property(name, properties.getProperty(name));
@@ -152,16 +136,8 @@ class CookbookTest {
         }
         TestNode.shared()
                 .home()
-                .write(s.file(), blocks("yaml").get(recipe).replaceFirst("workflow: .*", "workflow: " + s.name));
+                .write(s.file(), PAGE.workflows().get(recipe).replaceFirst("workflow: .*", "workflow: " + s.name));
         s.reload().start(s.name, input);
         return s;
-    }
-
-    private static List<String> blocks(String language) throws IOException {
-        return Pattern.compile("(?s)```" + language + "\\R(.*?)```")
-                .matcher(Files.readString(Path.of("docs/cookbook.md")))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
     }
 }

@@ -9,7 +9,6 @@ import dev.waybill.workflow.Secret;
 import dev.waybill.workflow.Transport;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -157,21 +156,5 @@ class HomeTest {
                 .file("routes/camel/own.yaml", camel);
 
         assertThat(home.read().camelRoutes()).containsExactly(new Setup.CamelFile("routes/camel/own.yaml", camel));
-    }
-
-    @Test
-    void theExamplesInTheManualMakeAValidHome() throws Exception {
-        home.file("routes/example.yaml", example("workflows.md", "yaml"))
-                .properties(example("properties.md", "properties"));
-        home.environment.putAll(
-                Map.of("PAYMENTS_KEY", "a", "LICENCES_PASSWORD", "b", "ASSISTANT_TOKEN", "c".repeat(16)));
-
-        assertThat(home.read().workflows()).containsOnlyKeys("renew-licence");
-    }
-
-    private static String example(String page, String language) throws IOException {
-        return Files.readString(Path.of("docs", page))
-                .split("```" + language + "\\R", -1)[1]
-                .split("```", -1)[0];
     }
 }

@@ -1,4 +1,4 @@
-package dev.waybill.destination;
+package dev.waybill.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,12 +11,12 @@ import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
 
 /** A fresh key with a certificate for 127.0.0.1 that is its own authority. */
-record Identity(Path file, KeyStore store) {
-    static final String PASSWORD = "store-password";
+public record Identity(Path file, KeyStore store) {
+    public static final String PASSWORD = "store-password";
 
     private static final String ALIAS = "self";
 
-    static Identity generate(Path folder, String name) throws Exception {
+    public static Identity generate(Path folder, String name) throws Exception {
         Path file = folder.resolve(name + ".p12");
         var keytool = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
@@ -29,15 +29,15 @@ record Identity(Path file, KeyStore store) {
         return new Identity(file, KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray()));
     }
 
-    String certificate() throws GeneralSecurityException {
+    public String certificate() throws GeneralSecurityException {
         return pem("CERTIFICATE", store.getCertificate(ALIAS).getEncoded());
     }
 
-    String privateKey() throws GeneralSecurityException {
+    public String privateKey() throws GeneralSecurityException {
         return pem("PRIVATE KEY", store.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded());
     }
 
-    SSLContext trusting(Identity other) throws GeneralSecurityException {
+    public SSLContext trusting(Identity other) throws GeneralSecurityException {
         return SSLContexts.custom()
                 .loadKeyMaterial(store, PASSWORD.toCharArray())
                 .loadTrustMaterial(other.store, null)
