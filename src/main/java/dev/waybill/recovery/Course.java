@@ -28,6 +28,9 @@ public final class Course {
     /** Whether the operation at {@code key} needs nothing more, so that the run passes over it. One in doubt does. */
     public static boolean settled(Run run, OperationKey key) {
         Operation operation = run.operations().get(key);
+        if (run.reopenedAfterClose()) {
+            return operation == null || operation.contradiction() == null;
+        }
         boolean dropped = run.skipped().contains(key) || (run.halted() && !key.undoes());
         if (operation == null) {
             return dropped;
@@ -54,6 +57,7 @@ public final class Course {
         List<OperationKey> stoppers = run.stoppers(parallel);
         if (stoppers.isEmpty()
                 || run.halted()
+                || run.reopenedAfterClose()
                 || run.operations().values().stream().anyMatch(Operation::uncertain)) {
             return List.of();
         }

@@ -131,7 +131,7 @@ public final class Review {
             case RESEND, CANCEL, EVIDENCE -> List.of();
             case RECHECK -> List.of(new Entry.Ruled(now, key, Entry.Ruled.Ruling.LOOK_AGAIN));
             case CONFIRM ->
-                wasClosed()
+                closesAgain()
                         ? List.of(vouch(choice.result(), now), closure(by, now))
                         : List.of(vouch(choice.result(), now));
             case APPROVE ->
@@ -190,11 +190,12 @@ public final class Review {
         return entries;
     }
 
-    /** Late evidence reopens a closed run for its case alone: nothing more is sent. */
-    private boolean wasClosed() {
-        return run.cases().stream()
-                .anyMatch(found ->
-                        found.resolution() != null && found.resolution().action() == CLOSE);
+    /** A closed run that late evidence has reopened is closed again with the last of that evidence's cases. */
+    private boolean closesAgain() {
+        return run.reopenedAfterClose()
+                && run.operations().values().stream()
+                        .noneMatch(other ->
+                                other.contradiction() != null && !other.key().equals(open.key()));
     }
 
     private static Entry closure(String by, Instant now) {

@@ -94,12 +94,21 @@ public record Run(
         return cancelled != null || stopped != null;
     }
 
+    /** Whether late evidence has reopened it after a person closed it. It is then open for that evidence's cases alone. */
+    boolean reopenedAfterClose() {
+        return reopenedAt != null
+                && cases.stream()
+                        .anyMatch(found ->
+                                found.resolution() != null && found.resolution().action() == CaseAction.CLOSE);
+    }
+
     /** Whether the operation is to send nothing new: the run is halted, or the rejection of a sibling may yet stop it. */
     public boolean holdsBack(OperationKey key) {
         if (key.undoes()) {
             return false;
         }
         return halted()
+                || reopenedAfterClose()
                 || (!rejected.isEmpty()
                         && !rejected.contains(key)
                         && !stoppers(workflow.plan().around(key.step())).isEmpty());

@@ -5,6 +5,7 @@ import static dev.waybill.sandbox.Behaviour.json;
 import static dev.waybill.sandbox.Behaviour.loseReply;
 import static dev.waybill.sandbox.Behaviour.reply;
 import static dev.waybill.sandbox.Behaviour.status;
+import static dev.waybill.testing.Steps.parallel;
 import static dev.waybill.testing.Steps.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -59,13 +60,7 @@ class AcceptedWorkTest {
                 json(200, "{\"status\": \"paid\"}"));
         s.start();
         assertThat(s.until(run -> run.attempts("a").size() == 4).states()).containsExactly("pending", "planned");
-        Scenario.patiently()
-                .until(() -> TestNode.shared()
-                                .bean(Ledger.class)
-                                .load(s.name)
-                                .orElseThrow()
-                                .node()
-                        == null);
+        untilNoNodeHasIt();
 
         clock.advance(Duration.ofMinutes(10));
 
@@ -164,6 +159,27 @@ class AcceptedWorkTest {
     }
 
     @Test
+    void norDoTheOtherBranchesOfSuchARun() {
+        s.world.script("POST keyed", reply(Reply.of(429, "{}").with("Retry-After", "30")));
+        s.world.script("POST c", status(403));
+        String about = pending(parallel("all", write("a", "callback: {}", DONE, FAILED), write("keyed"), write("c")));
+        deliver("1", event(about, "paid"));
+        RunView held = s.until(run -> run.atRest()
+                && run.states().contains("confirmed")
+                && run.attempts("keyed").contains("call throttled"));
+        s.resolve(held.openCase("denied"), "close");
+        clock.advance(Duration.ofSeconds(30));
+
+        deliver("2", event(about, "declined"));
+
+        s.until(run -> run.state().equals("needs-review"));
+        untilNoNodeHasIt();
+        assertThat(s.story()).containsExactly("+a");
+        assertThat(s.resolve(s.atRest().openCase("duplicate"), "confirm").state())
+                .isEqualTo("closed");
+    }
+
+    @Test
     void wordThatAnUndoneWriteHasFailedIsNoContradiction() {
         s.world.script("POST b", status(400));
         String about = pending(write("a", "callback: {}", DONE, FAILED, "undo: {http: POST /refund}"), write("b"));
@@ -174,6 +190,16 @@ class AcceptedWorkTest {
 
         assertThat(s.until(run -> run.step("a").get("events").size() == 2).state())
                 .isEqualTo("compensated");
+    }
+
+    private void untilNoNodeHasIt() {
+        Scenario.patiently()
+                .until(() -> TestNode.shared()
+                                .bean(Ledger.class)
+                                .load(s.name)
+                                .orElseThrow()
+                                .node()
+                        == null);
     }
 
     private RunView inDoubt() {

@@ -17,6 +17,7 @@ import java.util.Set;
 final class Audit {
     private final Books books;
     private final Set<OperationKey> unapproved = new HashSet<>();
+    private boolean closed;
 
     Audit(Books books) {
         this.books = books;
@@ -35,8 +36,17 @@ final class Audit {
                     !waited.at().isBefore(run.operation(waited.key()).frozen().notBefore()),
                     "%s ends early",
                     waited.key());
-        } else if (entry instanceof Entry.Ended ended && ended.state() != RunState.CLOSED) {
-            admitEnd(run, ended.state());
+        } else if (entry instanceof Entry.Ended ended) {
+            Violation.unless(run.openCases().isEmpty(), "the run ends with an open case");
+            if (ended.state() == RunState.CLOSED) {
+                closed = true;
+            } else {
+                Violation.unless(
+                        !closed,
+                        "the run was closed, and ends as %s",
+                        ended.state().word());
+                admitEnd(run, ended.state());
+            }
         }
     }
 
@@ -62,6 +72,7 @@ final class Audit {
 
     private void admitSend(Run run, OperationKey key) {
         Operation operation = run.operation(key);
+        Violation.unless(!closed, "%s is sent although the run was closed", key);
         Violation.unless(!unapproved.contains(key), "%s is sent without approval", key);
         Violation.unless(
                 key.undoes() || !run.halted() || operation.uncertain(), "%s is sent although the run is halted", key);
