@@ -85,10 +85,17 @@ final class Attempts {
 
         Instant admitted = clock.instant();
         waits.expectCallUntil(admitted.plus(terms.timeout()));
-        turn.calling(
-                new Turn.Call(admitted, next instanceof Next.Send ? intent(turn, terms, admitted) : null, destination));
-        if (!stageIntent(turn, destinations)) {
-            leaveGate(turn, null);
+        boolean staged = false;
+        try {
+            turn.calling(new Turn.Call(
+                    admitted, next instanceof Next.Send ? intent(turn, terms, admitted) : null, destination));
+            staged = stageIntent(turn, destinations);
+        } finally {
+            if (!staged && destination != null) {
+                passage.leave(turn.run(), destination, null);
+            }
+        }
+        if (!staged) {
             turn.decided(new Next.WaitUntil(admitted));
         }
     }

@@ -100,10 +100,11 @@ final class Journey {
         return crew.wanted();
     }
 
-    /** Whether a branch that has parked is due again. It goes on only when the run has come to rest and resumes. */
+    /** Whether a branch that has parked is due again, or its case is. It goes on only when the run has come to rest and resumes. */
     boolean keepsABranchWaiting(Instant now) {
         Parking parked = parking;
-        return parked != null && !parked.lookAgain().isAfter(now);
+        return (parked != null && !parked.lookAgain().isAfter(now))
+                || dueTimes().anyMatch(due -> !due.isAfter(now));
     }
 
     /** Stages what follows from the run as it is, with no sibling's entry in between. Returns whether anything did. */
@@ -139,14 +140,12 @@ final class Journey {
     /** Commits, and leaves the run to the ledger: ended, parked, or with a case, which wakes it when it falls due. */
     synchronized Stored release() {
         requireUnfailed();
-        Parking parked = parking;
+        Parking parked = run.ended() == null ? parking : null;
         if (parked == null && !run.state().atRest() && !Course.awaitsItsTurn(run)) {
             throw new IllegalStateException("the routes left the run neither ended, parked nor with a case");
         }
-        Stream<Instant> dueTimes =
-                run.openCases().stream().filter(open -> !open.overdue()).map(Case::dueAt);
         commit(new Custody.Release(
-                Stream.concat(dueTimes, Stream.ofNullable(parked).map(Parking::until))
+                Stream.concat(dueTimes(), Stream.ofNullable(parked).map(Parking::until))
                         .min(Comparator.naturalOrder())
                         .orElse(null),
                 parked == null ? null : parked.heldBy()));
@@ -161,6 +160,11 @@ final class Journey {
             failure = first;
             firstCommit.completeExceptionally(first);
         }
+    }
+
+    /** When the open cases fall due that have not done so yet. */
+    private Stream<Instant> dueTimes() {
+        return run.openCases().stream().filter(open -> !open.overdue()).map(Case::dueAt);
     }
 
     private void requireUnfailed() {

@@ -27,7 +27,9 @@ import dev.waybill.recovery.Spend;
 import dev.waybill.recovery.TaskAccount;
 import dev.waybill.recovery.Version;
 import dev.waybill.testing.Declared;
+import dev.waybill.testing.Scenario;
 import dev.waybill.testing.Steps;
+import dev.waybill.workflow.Budget;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Outcome;
 import dev.waybill.workflow.Policy;
@@ -44,7 +46,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
@@ -66,6 +70,9 @@ class WorkflowRoutesTest extends CamelTestSupport {
     private final Map<String, Deque<Signal>> scripts = new HashMap<>();
     private Policy policy = new Policy(3, Duration.ofMillis(1), 1, Duration.ofMillis(1), 0, Duration.ofHours(1));
     private Predicate<Append> commits = append -> true;
+    private Budget taskBudget;
+    private Supplier<TaskAccount> account = () -> TaskAccount.EMPTY;
+    private final AtomicInteger admitted = new AtomicInteger();
     private Engine engine;
 
     @Override
@@ -83,7 +90,7 @@ class WorkflowRoutesTest extends CamelTestSupport {
         engine = new Engine(
                 template,
                 () -> Declared.settings("http://127.0.0.1:1"),
-                new LiveTerms(version -> policy, "this broker", run -> TaskAccount.EMPTY),
+                new LiveTerms(version -> policy, "this broker", run -> account.get()),
                 InstantSource.system(),
                 new NoLimits(),
                 (point, run) -> {});
@@ -223,9 +230,39 @@ class WorkflowRoutesTest extends CamelTestSupport {
                 .containsExactly(Outcome.CONFIRMED, Outcome.TRANSIENT);
     }
 
-    private static final class NoLimits implements Passage {
+    @Test
+    void aCallGivesBackItsPlaceIfTheLedgerFailsJustAfterItWasAdmitted() {
+        taskBudget = new Budget(5L, null, null, null);
+        account = () -> {
+            if (admitted.get() > 0) {
+                throw new DataAccessResourceFailureException("the ledger is down");
+            }
+            return TaskAccount.EMPTY;
+        };
+
+        assertThatThrownBy(() -> carry(accepted(write("a")))).isInstanceOf(DataAccessException.class);
+
+        assertThat(calls()).isEmpty();
+        assertThat(admitted).hasValue(0);
+    }
+
+    @Test
+    void aRunThatHasEndedIsNotWokenForABranchThatWasWaiting() {
+        getMockEndpoint("mock:calls").whenAnyExchangeReceived(exchange -> {
+            Scenario.patiently().until(() -> Journey.of(exchange).keepsABranchWaiting(Instant.MAX));
+            exchange.getMessage().setBody(new Signal.Response(400, Map.of(), Json.NULL, "", false, null));
+        });
+
+        Run run = carry(accepted(Steps.parallel("both", Steps.step("pause", "wait: 300d"), write("a"))));
+
+        assertThat(run.state()).isEqualTo(RunState.FAILED);
+        assertThat(lastAppend().custody()).isEqualTo(new Custody.Release(null, null));
+    }
+
+    private final class NoLimits implements Passage {
         @Override
         public Gate.Admission enter(Run run, Destination destination, Duration timeout) {
+            admitted.incrementAndGet();
             return new Gate.Admission.Admitted(Instant.EPOCH);
         }
 
@@ -233,7 +270,9 @@ class WorkflowRoutesTest extends CamelTestSupport {
         public void depart(Destination destination) {}
 
         @Override
-        public void leave(Run run, Destination destination, Answer answer) {}
+        public void leave(Run run, Destination destination, Answer answer) {
+            admitted.decrementAndGet();
+        }
     }
 
     private Journey accepted(String... steps) {
@@ -242,7 +281,18 @@ class WorkflowRoutesTest extends CamelTestSupport {
         Map<OperationKey, Version> policies =
                 OperationKey.allIn(workflow).stream().collect(Collectors.toMap(key -> key, key -> VERSION));
         var accepted = new Entry.Accepted(
-                Instant.now(), "r", new UUID(1, 2), VERSION, policies, "agent", "r", 4, Json.object(), null, null);
+                Instant.now(),
+                "r",
+                new UUID(1, 2),
+                VERSION,
+                policies,
+                "agent",
+                "r",
+                4,
+                Json.object(),
+                null,
+                null,
+                taskBudget);
         Journey journey = journeyOf(new Stored(Run.start(workflow, accepted), 0, null));
         journey.record(accepted);
         return journey;

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -148,13 +149,16 @@ final class Routes {
     private void release() {
         Violation.unless(
                 parkedUntil != null || run().state().atRest(), "the run is neither ended, parked nor with a case");
-        journey.release(Stream.concat(
+        journey.release(run().ended() == null ? wakeTime().orElse(null) : null);
+    }
+
+    private Optional<Instant> wakeTime() {
+        return Stream.concat(
                         run().openCases().stream()
                                 .filter(open -> !open.overdue())
                                 .map(Case::dueAt),
                         Stream.ofNullable(parkedUntil))
-                .min(Comparator.naturalOrder())
-                .orElse(null));
+                .min(Comparator.naturalOrder());
     }
 
     // SharedRoutes and Attempts
@@ -172,7 +176,8 @@ final class Routes {
         Next next = decide(turn, terms);
         if (!calls(next)) {
             follow(turn, next);
-        } else if (parkedUntil != null && !parkedUntil.isAfter(time.now())) {
+        } else if (wakeTime().filter(due -> !due.isAfter(time.now())).isPresent()) {
+            parkedUntil = Times.earlier(time.now(), parkedUntil);
             turn.stop().run();
         } else if (time.fault(0.05)) {
             Instant reopens = time.now().plusSeconds(time.oneOf(List.of(2, 10, 60)));
