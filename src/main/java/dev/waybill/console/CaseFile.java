@@ -84,6 +84,9 @@ record CaseFile(CaseReport report, RunReport run, Outline outline) {
         return report.actions().stream()
                 .filter(action -> client.mayResolve(report.owner()))
                 .filter(action -> action != CaseAction.APPROVE || !requestedBy(client))
+                .filter(action -> action != CaseAction.CLOSE
+                        || otherOpenCases().stream()
+                                .allMatch(other -> !other.kind().ofDoubt() || client.mayResolve(other.owner())))
                 .map(new Offers(this)::of)
                 .toList();
     }

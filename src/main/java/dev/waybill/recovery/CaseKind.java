@@ -12,5 +12,10 @@ public enum CaseKind implements Worded {
     APPROVAL,
     VALIDATION,
     BUDGET,
-    COMPENSATION_FAILED
+    COMPENSATION_FAILED;
+
+    /** Whether it asks what has happened at a destination, rather than what should happen next. */
+    public boolean ofDoubt() {
+        return this == UNKNOWN_OUTCOME || this == DUPLICATE;
+    }
 }

@@ -12,7 +12,9 @@ import dev.waybill.recovery.Choice;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.format.DateTimeParseException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -100,21 +102,27 @@ public class Bulk {
         }
         Progress progress = cursor == null ? new Progress(clock.instant(), null) : Progress.parse(cursor);
         Page<CaseIndex.Found> page = index.find(scope(filter, client), progress.cursor(), MAX_CASES);
+        var actedOn = new HashSet<String>();
         List<Item> items = page.items().stream()
                 .filter(found -> cursor == null
                         || !cases.show(found.id().toString(), client).openedAt().isAfter(progress.began()))
-                .map(found -> resolve(found, choice, client))
+                .map(found -> resolve(found, choice, client, actedOn))
                 .toList();
         long resolved = items.stream().filter(Item::resolved).count();
         return new Report(choice.action(), resolved, items.size() - resolved, items, progress.after(page));
     }
 
-    private Item resolve(CaseIndex.Found found, Choice choice, Client client) {
+    /** @param actedOn the runs that have had the action, which may have resolved the cases of their other branches too */
+    private Item resolve(CaseIndex.Found found, Choice choice, Client client, Set<String> actedOn) {
         try {
             cases.resolve(found.id().toString(), () -> choice, client);
-            return new Item(found.id(), found.run(), true, null);
+            actedOn.add(found.run());
         } catch (Refusal refusal) {
-            return new Item(found.id(), found.run(), false, refusal.problem().detail());
+            if (refusal.kind() != Refusal.Kind.CONFLICT || !actedOn.contains(found.run())) {
+                return new Item(
+                        found.id(), found.run(), false, refusal.problem().detail());
+            }
         }
+        return new Item(found.id(), found.run(), true, null);
     }
 }

@@ -119,10 +119,28 @@ public class Cases {
                 && client.name().equals(run.accepted().client())) {
             throw FORBIDDEN.because("nobody approves their own request");
         }
+        if (choice.action() == CaseAction.CLOSE) {
+            requireEveryDoubt(run, client);
+        }
         try {
             return review.resolve(choice, client.name(), setup.settings().destinations(), clock.instant());
         } catch (Review.InvalidChoiceException e) {
             throw INVALID.because(requireNonNull(e.getMessage()));
+        }
+    }
+
+    /** Closing a run resolves all its cases, and a doubt is given up only by the team that has it. */
+    private static void requireEveryDoubt(Run run, Client client) {
+        for (Case open : run.openCases()) {
+            if (open.kind().ofDoubt() && !client.mayResolve(open.owner())) {
+                throw FORBIDDEN.because(
+                        "the run cannot be closed while %s has the %s case of %s, and %s is not in that team"
+                                .formatted(
+                                        open.owner(),
+                                        open.kind().word(),
+                                        open.key().describe(),
+                                        client.name()));
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.waybill.console;
 
+import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.json.Json;
 import dev.waybill.sandbox.Behaviour;
 import dev.waybill.testing.Scenario;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -119,6 +121,27 @@ class CasePageTest {
 
         reviewer.submit(page, "#confirm", "note", "removed by hand");
         assertThat(scenario.atRest().state()).isEqualTo("compensated");
+    }
+
+    @Test
+    void aCaseMayBeAtAWaitAtAListThatCouldNotBeBuiltOrAtAnItem() {
+        scenario.world.script("POST line", Behaviour.honest(), Behaviour.status(400));
+        scenario.workflow(
+                "on-rejected: review",
+                step("pause", "wait: ${input.missing}"),
+                write("list", "each: ${input.missing}", "cost: ${item.price}"),
+                undoable("line", "each: ${[1, 2]}"));
+        scenario.start();
+        for (String step : List.of("pause", "list", "line[1]")) {
+            var page = open(scenario.atRest().openCase("rejected"));
+            assertThat(page.text("h1")).isEqualTo("Step “%s” was rejected", step);
+            assertThat(page.offers().contains("revise")).isEqualTo(step.equals("line[1]"));
+            assertThat(reviewer.open("/runs/" + scenario.name).text("main")).contains(step);
+            assertThat(reviewer.open("/bulk?workflow=" + scenario.name).text(".cases li"))
+                    .contains(step);
+            reviewer.submit(page, "#skip", "note", "not needed");
+        }
+        assertThat(scenario.atRest().states()).containsExactly("skipped", "skipped", "confirmed", "skipped");
     }
 
     @Test

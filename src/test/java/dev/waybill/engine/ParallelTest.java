@@ -11,6 +11,7 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.sandbox.Behaviour;
+import dev.waybill.testing.Api;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
@@ -175,6 +176,60 @@ class ParallelTest {
     }
 
     @Test
+    void aCaseIsEscalatedOnTimeWhileASiblingWorksThroughItsList() {
+        s.property("waybill.teams." + s.name + ".due", "1m")
+                .property("waybill.teams." + s.name + ".escalate-to", "legal");
+        s.steps(parallel(
+                "both",
+                write("a", "approval: 'true'", "owner: " + s.name),
+                write("b", "each: ${[1, 2]}", "timeout: 5m")));
+        s.world.script("POST b", heldBy(letA, honest()), heldBy(letB, honest()));
+        s.start();
+        s.reached("POST b", 1);
+        s.atRest();
+
+        TestNode.shared().clock().advance(Duration.ofMinutes(1));
+        letA.countDown();
+        s.reached("POST b", 2);
+        JsonNode found = s.atRest().openCase("approval");
+        letB.countDown();
+
+        assertThat(found.path("owner").asString()).isEqualTo("legal");
+    }
+
+    @Test
+    void nobodyClosesARunPastAnotherTeamsCaseOfDoubt() {
+        s.steps(parallel("both", write("a"), write("b", "owner: legal")));
+        s.world.script("POST a", status(403));
+        s.world.script("POST b", loseReply());
+        s.start();
+        RunView run = s.until(view -> view.json().path("cases").size() == 2);
+
+        Api.Answer refused = s.act(caseAt(run, "a"), "close");
+
+        assertThat(refused.status()).isEqualTo(403);
+        assertThat(refused.detail()).contains("b", "legal");
+        String doubt = "/v1/cases/" + caseAt(run, "b").path("id").asString();
+        s.as("lawyer").post(doubt + "/close", "{\"note\": \"given up\"}");
+        assertThat(s.atRest().state()).isEqualTo("closed");
+    }
+
+    @Test
+    void aBulkActionCountsTheCasesThatASiblingsResolutionHasAnswered() {
+        s.steps(parallel("both", write("a"), write("b")));
+        Stream.of("POST a", "POST b").forEach(route -> s.world.script(route, status(403)));
+        s.start();
+        s.until(view -> view.json().path("cases").size() == 2);
+
+        JsonNode report = s.as("reviewer")
+                .post("/v1/cases/bulk/compensate?workflow=" + s.name, "{\"note\": \"given up\"}")
+                .json();
+
+        assertThat(report.path("resolved").asInt()).as(report.toString()).isEqualTo(2);
+        assertThat(s.atRest().state()).isEqualTo("failed");
+    }
+
+    @Test
     void itsConditionSkipsAllItsBranches() {
         s.workflow(
                 "output: ${[steps.both, steps.a]}",
@@ -184,6 +239,15 @@ class ParallelTest {
 
         assertThat(run.states()).containsExactly("skipped", "skipped", "skipped");
         assertThat(run.json().path("output").toString()).isEqualTo("[null,null]");
+    }
+
+    private static JsonNode caseAt(RunView run, String step) {
+        return run.json()
+                .path("cases")
+                .valueStream()
+                .filter(found -> found.path("step").asString().equals(step))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void startWithBothInFlight(Behaviour a, Behaviour b) {
