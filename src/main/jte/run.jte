@@ -45,7 +45,7 @@
         <section class="card padded">
           <header><h2>Input</h2> <a href="${Links.run(run.id())}/json">The run as JSON</a></header>
           @if(purged)
-            <p class="hint">Purged @template.time(run.purgedAt(), "full"), with the results, attempts and cases.</p>
+            <p class="hint">Purged with the results, attempts and cases: @template.time(run.purgedAt(), "full")</p>
           @else
             @template.value("Input", run.input(), run.id())
           @endif

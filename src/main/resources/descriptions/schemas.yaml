@@ -94,7 +94,7 @@ components:
         reference: {description: The destination's id for what was written., type: [string, 'null']}
         result: {description: Null until it is confirmed.}
         policy: {description: The policy and its version; null unless it is a call., type: [string, 'null'], examples: [default@1]}
-        until: {description: When a wait that has begun ends., type: [string, 'null'], format: date-time}
+        until: {description: When a wait that has begun ends; null if that is masked., type: [string, 'null'], format: date-time}
         attempts: {description: Those of its call and then of its undo., type: array, items: {$ref: '#/components/schemas/Attempt'}}
         events: {description: The webhooks that were about either., type: array, items: {$ref: '#/components/schemas/Attempt'}}
 

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,6 +70,9 @@ class ErrorPages implements HandlerExceptionResolver, ErrorViewResolver, Ordered
         }
         if (e instanceof Page.InvalidCursorException) {
             return UNREADABLE.because("the address names no page of this list").problem();
+        }
+        if (e instanceof InvalidParameterException unreadable) {
+            return problem(HttpStatus.valueOf(unreadable.getErrorCode())); // its message quotes the value
         }
         if (e instanceof DataAccessException || e instanceof TransactionException) {
             log.warn("a page got 503, because the ledger failed: {}", e.toString());

@@ -121,9 +121,11 @@ final class Moves {
     private void open(Journey journey, OperationKey key, CaseKind kind, String reason) {
         Instant now = clock.instant();
         String owner = journey.run().operation(key).action().owner();
+        // A budget's reason gives amounts, which come from payloads.
+        String logged = kind == CaseKind.BUDGET ? key.describe() + " is held back" : reason;
         journey.record(run -> {
             UUID id = Ids.derive(run.accepted().seed(), "case " + run.cases().size());
-            journey.remark(key, reason + "; " + owner + " has the " + kind.word() + " case " + id);
+            journey.remark(key, logged + "; " + owner + " has the " + kind.word() + " case " + id);
             return List.of(new Entry.CaseOpened(now, id, key, kind, owner, dueAt(owner, now), reason));
         });
     }

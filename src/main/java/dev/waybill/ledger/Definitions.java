@@ -84,6 +84,14 @@ public class Definitions {
                 .list();
     }
 
+    /** The last version of every workflow, also of those that the home no longer has. */
+    public List<Version> latest() {
+        return jdbc.sql("SELECT name, max(version) AS version FROM definitions WHERE kind = ? GROUP BY name")
+                .param(WORKFLOW)
+                .query((row, n) -> new Version(row.getString("name"), row.getInt("version")))
+                .list();
+    }
+
     /** Nodes that start together race for a number; the loser reads the winner's. */
     private Version store(String kind, String name, String content, String source) {
         String digest = Ids.digest(content);

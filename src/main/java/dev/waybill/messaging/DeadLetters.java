@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.home.Client;
 import dev.waybill.home.LiveSetup;
 import dev.waybill.json.Json;
+import dev.waybill.ledger.Definitions;
 import dev.waybill.ledger.Outgoing;
 import dev.waybill.ledger.Page;
 import dev.waybill.recovery.ReplyAddress;
@@ -28,6 +29,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,12 +77,14 @@ public class DeadLetters {
     private final Reception reception;
     private final Intake intake;
     private final LiveSetup setup;
+    private final Definitions definitions;
 
-    DeadLetters(BrokerLink broker, Reception reception, Intake intake, LiveSetup setup) {
+    DeadLetters(BrokerLink broker, Reception reception, Intake intake, LiveSetup setup, Definitions definitions) {
         this.broker = broker;
         this.reception = reception;
         this.intake = intake;
         this.setup = setup;
+        this.definitions = definitions;
     }
 
     /** Newest first, each with only the start of its body. */
@@ -182,8 +186,11 @@ public class DeadLetters {
         }
     }
 
+    /** That its workflow is gone may be the very reason why a request was refused. */
     private Set<String> masked() {
-        return setup.get().workflows().values().stream()
+        return Stream.concat(
+                        setup.get().workflows().values().stream(),
+                        definitions.latest().stream().map(definitions::workflow))
                 .flatMap(workflow -> workflow.mask().stream())
                 .collect(Collectors.toSet());
     }

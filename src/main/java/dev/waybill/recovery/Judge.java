@@ -10,14 +10,19 @@ import dev.waybill.workflow.Action;
 import dev.waybill.workflow.Call;
 import dev.waybill.workflow.Destination;
 import dev.waybill.workflow.Lookup;
+import dev.waybill.workflow.MaskedNames;
 import dev.waybill.workflow.Method;
 import dev.waybill.workflow.Outcome;
 import dev.waybill.workflow.Risk;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns what came back from a call, a lookup or a poll into an outcome, and into evidence. */
 public final class Judge {
@@ -28,6 +33,7 @@ public final class Judge {
     private final Scope scope;
     private final @Nullable Destination destination;
     private final Reading reading;
+    private final List<String> mask;
     private final Instant now;
 
     /** @param destination the one that answered */
@@ -37,6 +43,7 @@ public final class Judge {
         this.scope = run.scopeOf(operation);
         this.destination = destination;
         this.reading = new Reading(destination, now);
+        this.mask = run.workflow().mask();
         this.now = now;
     }
 
@@ -55,20 +62,20 @@ public final class Judge {
                 now,
                 operation.key(),
                 sent.attempt(),
-                reading.paced(call(response, seen), response),
+                recorded(call(response, seen), response),
                 Spend.of(action, destination, seen));
     }
 
     public Entry.Looked lookup(Instant began, Signal signal) {
         Answer answer = signal instanceof Signal.Response response
-                ? reading.paced(lookup(response), response)
+                ? recorded(lookup(response), response)
                 : Reading.fault((Signal.Fault) signal);
         return new Entry.Looked(now, operation.key(), operation.id(), Attempt.Kind.LOOKUP, began, answer);
     }
 
     public Entry.Looked poll(Instant began, Signal signal) {
         Answer answer = signal instanceof Signal.Response response
-                ? reading.paced(poll(response), response)
+                ? recorded(poll(response), response)
                 : Reading.fault((Signal.Fault) signal);
         return new Entry.Looked(now, operation.key(), operation.id(), Attempt.Kind.POLL, began, answer);
     }
@@ -86,7 +93,31 @@ public final class Judge {
         } catch (EvaluationException e) {
             answer = answer.as(Outcome.UNKNOWN, answer.reason() + ", but " + e.reason());
         }
-        return new Entry.Looked(now, operation.key(), about, Attempt.Kind.EVENT, now, answer);
+        return new Entry.Looked(
+                now,
+                operation.key(),
+                about,
+                Attempt.Kind.EVENT,
+                now,
+                answer.masking(maskedBeyondExcerpt(text, event, Map.of())));
+    }
+
+    private Answer recorded(Answer answer, Signal.Response response) {
+        return reading.paced(answer, response)
+                .masking(maskedBeyondExcerpt(response.text(), response.body(), response.headers()));
+    }
+
+    /** An attempt keeps neither headers nor the end of a long body, where a value may have the only name that masks it. */
+    private List<JsonNode> maskedBeyondExcerpt(String text, JsonNode body, Map<String, String> headers) {
+        if (mask.isEmpty()) {
+            return List.of();
+        }
+        ObjectNode named = Json.object();
+        headers.forEach(named::put);
+        return Stream.of(named, Reading.cuts(text) ? body : Json.NULL)
+                .flatMap(new MaskedNames(mask)::valuesIn)
+                .distinct()
+                .toList();
     }
 
     private Answer call(Signal.Response response, Scope seen) {

@@ -71,11 +71,15 @@ record Reading(@Nullable Destination destination, Instant now) {
         return null;
     }
 
+    static boolean cuts(String text) {
+        return text.length() > EXCERPT;
+    }
+
     static @Nullable String excerpt(@Nullable String text) {
         if (text == null || text.isEmpty()) {
             return null;
         }
-        if (text.length() <= EXCERPT) {
+        if (!cuts(text)) {
             return text;
         }
         return text.substring(0, Character.isHighSurrogate(text.charAt(EXCERPT - 1)) ? EXCERPT - 1 : EXCERPT) + "…";

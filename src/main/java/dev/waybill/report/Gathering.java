@@ -9,8 +9,12 @@ import dev.waybill.recovery.Operation;
 import dev.waybill.recovery.Request;
 import dev.waybill.recovery.Run;
 import dev.waybill.recovery.UrlEncoding;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -18,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 final class Gathering {
 
     private static final Set<String> COMMON = Set.of("true", "false", "null");
+    private static final Pattern TIME = Pattern.compile("\\s*+\\d{4}-\\d\\d-\\d\\d[Tt]");
 
     private final MaskedFields fields;
     private final Set<String> values = new HashSet<>();
@@ -74,6 +79,9 @@ final class Gathering {
         if (answer.response() != null) {
             from(answer.response());
         }
+        if (answer.masked() != null) {
+            answer.masked().forEach(this::keep);
+        }
         if (answer.finding() instanceof Finding.Done done) {
             from(done.result());
         } else if (answer.finding() instanceof Finding.Failed failed) {
@@ -116,6 +124,21 @@ final class Gathering {
     private void keep(String value) {
         if (!COMMON.contains(value)) {
             values.add(value);
+        }
+        if (TIME.matcher(value).lookingAt()) {
+            keepInUtc(value.strip());
+        }
+    }
+
+    /** That is how a wait gives the time that it ends. */
+    private void keepInUtc(String time) {
+        try {
+            values.add(OffsetDateTime.parse(time)
+                    .toInstant()
+                    .truncatedTo(ChronoUnit.MICROS)
+                    .toString());
+        } catch (DateTimeParseException noWaitTakesIt) {
+            // It is hidden as it is written, like any other text.
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.report;
 
 import dev.waybill.json.Json;
 import dev.waybill.recovery.Run;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -104,6 +105,12 @@ public final class Mask {
     @Nullable
     String textOrNull(@Nullable String text) {
         return text == null ? null : text(text);
+    }
+
+    /** A time has no way to show as {@link #HIDDEN}, so one that tells a masked value is left out. */
+    @Nullable
+    Instant timeOrNull(@Nullable Instant time) {
+        return time == null || sentence(time.toString()).contains(HIDDEN) ? null : time;
     }
 
     Map<String, String> headers(Map<String, String> headers) {

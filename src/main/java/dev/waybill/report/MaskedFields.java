@@ -2,22 +2,17 @@ package dev.waybill.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.workflow.MaskedNames;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The names under {@code mask}. It finds their fields in text too, since an excerpt that is cut off cannot be parsed. */
 final class MaskedFields {
-
-    /** A form calls a nested field {@code payee[iban]}, and some APIs {@code payee.iban}. */
-    private static final Pattern NESTING = Pattern.compile("[.\\[\\]]");
 
     /** What leads up to a value: in JSON, in XML, and in a query or a form. */
     private static final String LEAD = "(?<json>(?<=[\".\\[])NAME]?\"\\s*+:)"
@@ -30,18 +25,18 @@ final class MaskedFields {
     private static final Pattern XML_VALUE = Pattern.compile("([^<]*+)");
     private static final Pattern FORM_VALUE = Pattern.compile("\"([^\"]*+)|[^&\\s\"<]*+");
 
-    private final Set<String> names;
+    private final MaskedNames names;
     private final Pattern lead;
 
     MaskedFields(Collection<String> names) {
-        this.names = names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        this.names = new MaskedNames(names);
         this.lead = Pattern.compile(
                 LEAD.replace("NAME", names.stream().map(Pattern::quote).collect(joining("|", "(?:", ")"))),
                 Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     }
 
     boolean include(String field) {
-        return NESTING.splitAsStream(field.toLowerCase(Locale.ROOT)).anyMatch(names::contains);
+        return names.include(field);
     }
 
     /** Gives the value of each such field in a text's layers, or each of the values in it if it is an object or a list. */

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * @param id as in the file; for the item of a list, with its index, as in {@code line[2]}
  * @param policy null unless it is a call
- * @param until when a wait that has begun ends
+ * @param until when a wait that has begun ends, unless that is masked
  * @param attempts those of its call, and then those of its undo
  * @param events the webhooks that were about either
  */
@@ -64,7 +64,9 @@ public record StepReport(
                 call == null ? null : mask.textOrNull(call.reference()),
                 call == null ? Json.NULL : mask.json(call.result()),
                 stage instanceof Step ? run.policyOf(key) : null,
-                stage instanceof Wait && call != null ? call.frozen().notBefore() : null,
+                stage instanceof Wait && call != null
+                        ? mask.timeOrNull(call.frozen().notBefore())
+                        : null,
                 all.stream()
                         .filter(attempt -> attempt.kind() != Attempt.Kind.EVENT)
                         .toList(),

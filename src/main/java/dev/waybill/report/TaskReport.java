@@ -90,13 +90,10 @@ public record TaskReport(
                     report.spent(),
                     report.standing(),
                     report.summary(),
-                    run.openCases().stream()
-                            .map(open -> new OpenCase(
-                                    open.id(),
-                                    open.kind(),
-                                    open.owner(),
-                                    open.dueAt(),
-                                    open.opened().reason()))
+                    report.cases().stream()
+                            .filter(found -> found.state() == CaseReport.State.OPEN)
+                            .map(open ->
+                                    new OpenCase(open.id(), open.kind(), open.owner(), open.dueAt(), open.reason()))
                             .toList());
         }
     }

@@ -16,6 +16,9 @@ import dev.waybill.testing.TestNode;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.TemporaryQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -96,6 +99,59 @@ class MaskingTest {
 
         assertThat(List.of(run.at("/input/code"), run.at("/steps/0/result"), run.at("/output")))
                 .containsOnly(Json.string("***"));
+    }
+
+    @Test
+    void aValueIsHiddenThoughOnlyAHeaderOrTheEndOfALongAnswerNamesIt() {
+        s.workflow(
+                "mask: [token]\non-rejected: review",
+                write("a", "result: '${response.body.deep[0].token}'"),
+                write("b", "result: '${response.headers.token}'"),
+                write("c"));
+        String far =
+                "{\"said\": \"%1$s\", \"filler\": \"" + "x".repeat(2000) + "\", \"deep\": [{\"token\": \"%1$s\"}]}";
+        s.world.script("POST a", Behaviour.reply(Reply.of(200, far.formatted("tok_a"))));
+        s.world.script("POST b", Behaviour.reply(Reply.of(200, "{}").with("Token", "tok_b")));
+        s.world.script("POST c", Behaviour.reply(Reply.of(400, far.formatted("tok_c"))));
+
+        assertThat(s.finish().json().toString()).doesNotContain("tok_a", "tok_b", "tok_c");
+        assertThat(reveal("admin").text()).contains("tok_a", "tok_b", "tok_c");
+    }
+
+    @Test
+    void aWaitDoesNotTellAMaskedTimeInAnyZone() {
+        s.workflow("mask: [surgery]", step("rest", "wait: ${input.surgery}"));
+        Instant time = TestNode.shared().clock().instant().plus(Duration.ofDays(300));
+        String day = time.toString().substring(0, "2030-01-31".length());
+
+        s.start(s.name, "{\"surgery\": \"" + time.atOffset(ZoneOffset.ofHours(2)) + "\"}");
+
+        assertThat(s.until(run -> run.summary().contains("waits until")).json().toString())
+                .doesNotContain(day);
+        assertThat(reveal("admin").json().at("/steps/0/until").asString()).startsWith(day);
+        s.as("agent").post("/v1/runs/" + s.name + "/cancel", "");
+    }
+
+    @Test
+    void aTaskGivesItsCasesReasonsMasked() {
+        s.workflow("mask: [amount]\nbudget: {cost: 10}", write("a", "cost: '${input.amount}'"));
+        s.finish("{\"amount\": 48151.62}");
+
+        assertThat(s.as("agent").get("/v1/correlations/" + s.name).text())
+                .contains("this call takes ***")
+                .doesNotContain("48151.62");
+    }
+
+    @Test
+    void aRequestForAWorkflowThatIsGoneKeepsThatWorkflowsMask() {
+        s.workflow("mask: [passport]", write("a"));
+        TestNode.shared().home().delete(s.file());
+        s.reload();
+
+        String letter = DeadMail.send(s.request(s.name, "{\"passport\": \"X4815162\"}"));
+
+        assertThat(List.of(admin.get("/v1/dead-letters/" + letter), admin.get("/v1/dead-letters?limit=1")))
+                .allSatisfy(shown -> assertThat(shown.text()).contains("***").doesNotContain("X4815162"));
     }
 
     @Test
