@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.springframework.util.StringUtils;
 
 /** The work of CEL's functions. A unit is about one character written, or one item of a list passed over. */
 final class Costs {
@@ -84,8 +83,17 @@ final class Costs {
         if (reading > allowance) {
             return reading;
         }
-        long cuts = length(at) == 0 ? length(text) + 1 : StringUtils.countOccurrencesOf(text(text), text(at));
+        long cuts = length(at) == 0 ? length(text) + 1 : occurrences(text(text), text(at));
         return reading + cuts * perCut;
+    }
+
+    private static long occurrences(String text, String part) {
+        long count = 0;
+        int step = Math.max(1, part.length());
+        for (int at = text.indexOf(part); at >= 0 && at < text.length(); at = text.indexOf(part, at + step)) {
+            count++;
+        }
+        return count;
     }
 
     private static long length(Object value) {
