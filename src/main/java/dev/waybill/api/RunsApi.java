@@ -47,6 +47,7 @@ class RunsApi {
     private final Runs runs;
     private final Reveals reveals;
     private final Watch watch;
+private final BriefWaits briefWaits = new BriefWaits();
 
     RunsApi(Intake intake, Runs runs, Reveals reveals, Watch watch) {
         this.intake = intake;
@@ -55,12 +56,12 @@ class RunsApi {
         this.watch = watch;
     }
 
-    @PostMapping
-    CompletableFuture<ResponseEntity<RunReport>> submit(
+    /** Returns the answer, or a future of it. */
+@PostMapping Object submit(
             HttpServletRequest request, @AuthenticationPrincipal Client client) throws IOException {
         var submission = Submission.read(
                 Parameters.body(request), idempotencyKey(request), request.getHeader("traceparent"), null);
-        return watch.await(intake.submit(submission, client), patience(request)).thenApply(RunsApi::answer);
+        return briefWaits.orLater(watch.await(intake.submit(submission, client), patience(request)), RunsApi::answer);
     }
 
     @GetMapping("/{id}")

@@ -12,7 +12,7 @@ final class PostgresSettings {
     private static final List<String> ACCESS =
             List.of("listen_addresses=" + HOST, "unix_socket_directories=", "max_connections=100");
 
-    private static final List<String> FOOTPRINT = List.of("shared_buffers=64MB", "max_wal_size=512MB", "jit=off");
+    private static final List<String> FOOTPRINT = List.of("shared_buffers=32MB", "max_wal_size=512MB", "jit=off");
 
     /** A statement's error may quote its values. The client gets it anyway, so the log takes only the server's own. */
     private static final List<String> LOG = List.of(
