@@ -18,6 +18,8 @@
 
   <properties>
     <java.version>17</java.version>
+    <!-- The tests are over before the optimising compiler would pay off. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <artemis.version>2.57.0</artemis.version>
     <camel.version>4.22.3</camel.version>
     <jte.version>3.2.5</jte.version>
@@ -463,6 +465,18 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>long-simulation</id>
+      <activation>
+        <property>
+          <name>simulation.seeds</name>
+        </property>
+      </activation>
+      <properties>
+        <argLine>-XX:+UseParallelGC</argLine>
+      </properties>
+    </profile>
+
     <!-- The jar carries the PostgreSQL of the platform that builds it. -->
     <profile>
       <id>postgres-linux-amd64</id>
