@@ -86,8 +86,7 @@ final class Network {
         Instant lateArrival = time.between(end, settled);
         // Retention is declared for a repeat that ends in time, so a straggler does not outlive the key that it left
         // under.
-        boolean late = time.fault(0.5)
-                && provider.absorbing(operation, end).equals(provider.absorbing(operation, lateArrival));
+        boolean late = time.fault(0.5) && !provider.mayForgetKey(operation, end, lateArrival);
         boolean unanswered = late || time.fault(0.4);
         if (unanswered) {
             time.note("network", () -> (late ? "delays the request of " : "loses the reply to ") + operation.key());

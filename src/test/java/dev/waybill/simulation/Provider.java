@@ -65,14 +65,22 @@ final class Provider {
         return response(working ? 202 : 200, effect.json(time.now()), Map.of("location", "/jobs/" + effect.id()));
     }
 
+    /** Whether the request's key may expire between these times, even if the request that leaves it has yet to arrive. */
+    boolean mayForgetKey(Operation operation, Instant from, Instant to) {
+        Idempotency keys = keysFor(operation);
+        return !absorbing(operation, from).equals(absorbing(operation, to))
+                || (keys != null
+                        && books.onItsWay(operation.key())
+                        && to.isAfter(time.now().plus(keys.retention())));
+    }
+
     /** The effect that would absorb this request, were it to arrive at that time. */
-    Optional<Books.Effect> absorbing(Operation operation, Instant arrival) {
+    private Optional<Books.Effect> absorbing(Operation operation, Instant arrival) {
         Request.Http request = requestOf(operation);
         if (operation.action().harmless()) {
             return books.of(operationIn(request)).stream().findFirst();
         }
-        Idempotency keys = Terms.destinationOf(operation.action().call(), Workflows.DESTINATIONS)
-                .idempotency();
+        Idempotency keys = keysFor(operation);
         return keys == null
                 ? Optional.empty()
                 : books.of(request.headers().get("Idempotency-Key")).stream()
@@ -119,6 +127,11 @@ final class Provider {
         for (int i = 0; i < copies; i++) {
             time.within(Duration.ofSeconds(time.fault(1) ? 300 : 1), () -> inbox.receive(event));
         }
+    }
+
+    private static Idempotency keysFor(Operation operation) {
+        return Terms.destinationOf(operation.action().call(), Workflows.DESTINATIONS)
+                .idempotency();
     }
 
     private static Request.Http requestOf(Operation operation) {

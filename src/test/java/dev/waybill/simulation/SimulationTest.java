@@ -38,6 +38,11 @@ class SimulationTest {
     }
 
     @Test
+    void aRepeatThatLeavesWhileTheFirstIsOnItsWayArrivesWithinTheKeysRetention() {
+        assertThat(new Simulation(514_475).play().ended()).isNotNull();
+    }
+
+    @Test
     void aSeedAlwaysHasTheSameHistory() {
         for (long seed = 0; seed < 100; seed++) {
             assertThat(historyOf(seed)).isEqualTo(historyOf(seed));
