@@ -31,10 +31,7 @@ class LedgerWriter implements AutoCloseable {
     /** A statement costs as much as several appends, so after a batch this large the next is given time to fill. */
     private static final int BUSY = 4;
 
-    /** For each append of that batch, so that the busier the node, the larger its batches. */
-    private static final Duration LINGER = Duration.ofNanos(300_000);
-
-    private static final Duration LONGEST_LINGER = Duration.ofMillis(4);
+    private static final Duration LINGER = Duration.ofMillis(2);
 
     private static final String DEADLOCK = "40P01";
 
@@ -102,7 +99,7 @@ class LedgerWriter implements AutoCloseable {
                     List<Write> batch = batchFrom(first);
                     commit(batch);
                     if (batch.size() >= BUSY) {
-                        LockSupport.parkNanos(Math.min(LINGER.toNanos() * batch.size(), LONGEST_LINGER.toNanos()));
+                        LockSupport.parkNanos(LINGER.toNanos());
                     }
                 } finally {
                     writing.unlock();
