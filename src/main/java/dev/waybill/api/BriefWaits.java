@@ -21,6 +21,7 @@ final class BriefWaits {
     private final Semaphore threads = new Semaphore(THREADS);
 
     /** The answer itself, or else a future of it. Spring serves either. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     <T> Object orLater(CompletableFuture<T> result, Function<T, Object> answer) {
         if (result.isDone() || (threads.tryAcquire() && endsSoon(result))) {
             return answer.apply(result.join());
