@@ -22,7 +22,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ class RunsApi {
     private final Runs runs;
     private final Reveals reveals;
     private final Watch watch;
-private final BriefWaits briefWaits = new BriefWaits();
+    private final BriefWaits briefWaits = new BriefWaits();
 
     RunsApi(Intake intake, Runs runs, Reveals reveals, Watch watch) {
         this.intake = intake;
@@ -57,8 +56,8 @@ private final BriefWaits briefWaits = new BriefWaits();
     }
 
     /** Returns the answer, or a future of it. */
-@PostMapping Object submit(
-            HttpServletRequest request, @AuthenticationPrincipal Client client) throws IOException {
+    @PostMapping
+    Object submit(HttpServletRequest request, @AuthenticationPrincipal Client client) throws IOException {
         var submission = Submission.read(
                 Parameters.body(request), idempotencyKey(request), request.getHeader("traceparent"), null);
         return briefWaits.orLater(watch.await(intake.submit(submission, client), patience(request)), RunsApi::answer);

@@ -92,10 +92,9 @@ public class DeadLetters {
         requireAdmin(client);
         Place after = cursor == null ? Place.TOP : Place.parse(cursor);
         String selector = "%s IS NOT NULL AND %s <= %s".formatted(Envelopes.LETTER, Envelopes.DIED_AT, after.at());
-        Set<String> masked = masked();
         List<DeadLetter> newest = visit(queue -> {
             var kept = new TreeSet<DeadLetter>(Comparator.comparing(Place::of, Place.NEWEST_FIRST));
-            queue.browse(selector, message -> DeadLetter.of(message, LISTED_BODY, masked), letter -> {
+            queue.browse(selector, message -> DeadLetter.of(message, LISTED_BODY, Set.of()), letter -> {
                 if (Place.NEWEST_FIRST.compare(after, Place.of(letter)) < 0
                         && kept.add(letter)
                         && kept.size() > size + 1) {
@@ -104,13 +103,34 @@ public class DeadLetters {
             });
             return List.copyOf(kept);
         });
-        return Page.of(newest, size, letter -> Place.of(letter).cursor());
+        Page<DeadLetter> page = Page.of(newest, size, letter -> Place.of(letter).cursor());
+        return new Page<>(masked(page.items(), selector), page.next());
+    }
+
+    /** Masking reads a whole body, so only the letters of the page get it. One that has gone meanwhile is left out. */
+    private List<DeadLetter> masked(List<DeadLetter> letters, String selector) {
+        Set<String> fields = maskedFields();
+        if (fields.isEmpty()) {
+            return letters;
+        }
+        Set<String> ids = letters.stream().map(letter -> letter.id().toString()).collect(Collectors.toSet());
+        return visit(queue -> {
+            var shown = new TreeSet<DeadLetter>(Comparator.comparing(Place::of, Place.NEWEST_FIRST));
+            queue.browse(
+                    selector,
+                    message -> ids.contains(message.getStringProperty(Envelopes.LETTER))
+                            ? List.of(DeadLetter.of(message, LISTED_BODY, fields))
+                            : List.<DeadLetter>of(),
+                    shown::addAll);
+            return List.copyOf(shown);
+        });
     }
 
     /** With its body, up to the size of the largest request. */
     public DeadLetter show(String id, Client client) {
         requireAdmin(client);
-        return visit(queue -> queue.peek(parse(id), message -> DeadLetter.of(message, Document.MAX_BYTES, masked())))
+        return visit(queue ->
+                        queue.peek(parse(id), message -> DeadLetter.of(message, Document.MAX_BYTES, maskedFields())))
                 .orElseThrow(() -> notFound(id));
     }
 
@@ -149,7 +169,7 @@ public class DeadLetters {
         requireAdmin(client);
         UUID letter = parse(id);
         DeadLetter discarded = visit(queue -> {
-            DeadLetter found = queue.peek(letter, message -> DeadLetter.of(message, LISTED_BODY, masked()))
+            DeadLetter found = queue.peek(letter, message -> DeadLetter.of(message, LISTED_BODY, maskedFields()))
                     .orElseThrow(() -> notFound(id));
             if (queue.take(letter).isEmpty()) {
                 throw notFound(id);
@@ -171,7 +191,8 @@ public class DeadLetters {
         boolean gone = broker.identity() != null && !setup.settings().clients().containsKey(name);
         byte[] body = corrected == null
                 ? Reception.bodyOf(letter)
-                : new MaskedRequest(requireNonNullElse(DeadLetter.textOf(letter, Document.MAX_BYTES), ""), masked())
+                : new MaskedRequest(
+                                requireNonNullElse(DeadLetter.textOf(letter, Document.MAX_BYTES), ""), maskedFields())
                         .restore(corrected);
         return new Replay(
                 Submission.read(body, null, null, replyAddressOf(letter)), gone ? admin : reception.clientNamed(name));
@@ -187,7 +208,7 @@ public class DeadLetters {
     }
 
     /** That its workflow is gone may be the very reason why a request was refused. */
-    private Set<String> masked() {
+    private Set<String> maskedFields() {
         return Stream.concat(
                         setup.get().workflows().values().stream(),
                         definitions.latest().stream().map(definitions::workflow))

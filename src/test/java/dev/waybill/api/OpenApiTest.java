@@ -10,6 +10,7 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.json.Json;
+import dev.waybill.report.RunReport;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.DeadMail;
 import dev.waybill.testing.Scenario;
@@ -250,6 +251,8 @@ class OpenApiTest {
         while (type.toClass() == CompletableFuture.class || type.toClass() == ResponseEntity.class) {
             type = type.getGeneric(0);
         }
-        return type;
+        // A submit returns either its run or a future of it, and no type says that.
+        boolean submits = method.getBeanType() == RunsApi.class && type.toClass() == Object.class;
+        return submits ? ResolvableType.forClass(RunReport.class) : type;
     }
 }
