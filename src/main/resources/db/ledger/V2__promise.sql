@@ -172,27 +172,32 @@ CREATE TABLE schedules (
     due_until timestamptz NOT NULL CHECK (due_until >= started_until)
 );
 
--- The open runs that have a lock, which is a digest. The one with the lowest number holds it.
+-- The runs that hold a lock, which is a digest, or wait for it. Places sort as the numbers of sections do. A child whose
+-- parent is at {4} stands at {4,9}: it waits for what is before {4}, and {5} waits for both.
 CREATE TABLE lock_queue (
     run text COLLATE "C" PRIMARY KEY,
     lock text COLLATE "C" NOT NULL,
-    number bigint GENERATED ALWAYS AS IDENTITY
+    place bigint[] NOT NULL
 );
-CREATE INDEX lock_queue_in_order ON lock_queue (lock, number);
+CREATE INDEX lock_queue_in_order ON lock_queue (lock, place);
+CREATE SEQUENCE lock_numbers;
 
 CREATE FUNCTION run_ahead_of(waiter text) RETURNS text STABLE LANGUAGE sql AS $$
     SELECT ahead.run FROM lock_queue AS own, LATERAL (
-        SELECT run FROM lock_queue WHERE lock = own.lock AND number < own.number ORDER BY number DESC LIMIT 1) AS ahead
+        SELECT run FROM lock_queue WHERE lock = own.lock AND place < own.place AND place <> own.place[1:cardinality(place)]
+        ORDER BY place DESC LIMIT 1) AS ahead
     WHERE own.run = waiter
 $$;
 
--- Each mover joins the queue of the lock in `joining`, or comes to rest behind the run in `behind`, or else leaves. One
--- commit at a time changes a queue, so numbers follow the order of commits, and no wake-up is lost: either the run that
--- leaves finds the next one at rest and wakes it, or that one finds its leader gone as it comes to rest.
-CREATE FUNCTION move_in_lock_queues(movers text[], joining text[], behind text[]) RETURNS boolean VOLATILE LANGUAGE plpgsql AS $$
+-- Each mover joins the queue of the lock in `joining`, under the first run there of the JSON list in `above`; or comes to
+-- rest behind the run in `behind`; or else leaves. One commit at a time changes a queue, so numbers follow the order of
+-- commits, and no wake-up is lost: either the run that leaves finds the next one at rest and wakes it, or that one finds
+-- its leader gone as it comes to rest.
+CREATE FUNCTION move_in_lock_queues(movers text[], joining text[], above text[], behind text[]) RETURNS boolean VOLATILE LANGUAGE plpgsql AS $$
 DECLARE
     gone lock_queue;
-    woken text COLLATE "C";
+    following bigint[];
+    woken text[] COLLATE "C";
 BEGIN
     PERFORM pg_advisory_xact_lock(3, hash) FROM (
         SELECT DISTINCT hashtext(coalesce(new.lock, (SELECT lock FROM lock_queue WHERE run = new.run))) AS hash
@@ -200,14 +205,21 @@ BEGIN
     FOR i IN 1 .. coalesce(cardinality(movers), 0) LOOP
         woken := NULL;
         IF joining[i] IS NOT NULL THEN
-            INSERT INTO lock_queue (run, lock) VALUES (movers[i], joining[i]);
+            INSERT INTO lock_queue (run, lock, place) VALUES (movers[i], joining[i], (
+                SELECT holder.place FROM json_array_elements_text(above[i]::json) WITH ORDINALITY AS ancestor (run, distance),
+                    LATERAL (SELECT place, lock FROM lock_queue WHERE run = ancestor.run COLLATE "C" LIMIT 1) AS holder
+                WHERE holder.lock = joining[i] ORDER BY distance LIMIT 1) || nextval('lock_numbers'));
         ELSIF behind[i] IS NULL THEN
             DELETE FROM lock_queue WHERE run = movers[i] RETURNING * INTO gone;
-            SELECT run INTO woken FROM lock_queue WHERE lock = gone.lock AND number > gone.number ORDER BY number LIMIT 1;
+            SELECT place INTO following FROM lock_queue WHERE lock = gone.lock AND place > gone.place ORDER BY place LIMIT 1;
+            IF following IS NOT NULL THEN
+                woken := ARRAY (
+                    SELECT run FROM lock_queue WHERE lock = gone.lock AND place >= following AND place < following || 9223372036854775807);
+            END IF;
         ELSIF run_ahead_of(movers[i]) IS DISTINCT FROM behind[i] THEN
-            woken := movers[i];
+            woken := ARRAY [movers[i]];
         END IF;
-        UPDATE runs SET wake_at = least(wake_at, now()) WHERE id = woken AND node IS NULL;
+        UPDATE runs SET wake_at = least(wake_at, now()) WHERE id = ANY (woken) AND node IS NULL;
     END LOOP;
     RETURN true;
 END $$;

@@ -1,5 +1,6 @@
 package dev.waybill.simulation;
 
+import dev.waybill.core.decision.ChildSteps;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
@@ -34,7 +35,7 @@ final class Families {
         Entry.ChildOf origin = run.family().origin();
         if (origin != null) {
             origins.put(run.id(), new Origin(origin.parent(), origin.step()));
-            if (run.ended() != null) {
+            if (!ChildSteps.isAtWork(run)) {
                 firstEnds.putIfAbsent(run.id(), run);
             }
             if (run.state().beyondCancelling()) {

@@ -1,5 +1,6 @@
 package dev.waybill.simulation;
 
+import com.google.common.collect.Comparators;
 import dev.waybill.core.decision.Gap;
 import dev.waybill.core.decision.TaskAccount;
 import dev.waybill.core.run.Entry;
@@ -15,6 +16,7 @@ import dev.waybill.ledger.log.StoredRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +41,12 @@ final class Ledger {
      */
     private record Row(StoredRun stored, String holder, Instant wakeAt) {}
 
-    private record Queued(String run, String lock) {}
+    /** @param place as in the table lock_queue */
+    private record Queued(String run, String lock, List<Integer> place) {
+        boolean isUnder(Queued other) {
+            return other.place.equals(place.subList(0, Math.min(place.size(), other.place.size())));
+        }
+    }
 
     private final Timeline time;
     private final List<Consumer<Append>> listeners = new ArrayList<>();
@@ -50,6 +57,7 @@ final class Ledger {
     private List<Gap> gaps = List.of();
     private Instant lastEntry = Agenda.START;
     private int claims;
+    private int lockNumbers;
     private boolean doomed;
 
     /** @param claimant is given each run that is claimed, and the name of its node */
@@ -147,7 +155,12 @@ final class Ledger {
     }
 
     Optional<String> aheadOf(String id) {
-        return neighbour(id, -1);
+        return queued(id)
+                .flatMap(own -> queueOf(own)
+                        .takeWhile(other -> !other.equals(own))
+                        .filter(other -> !own.isUnder(other))
+                        .reduce((earlier, later) -> later))
+                .map(Queued::run);
     }
 
     /** A seed has at most one task with a budget. */
@@ -204,25 +217,33 @@ final class Ledger {
 
     private void move(LockMove move) {
         if (move.joining() != null) {
-            queue.add(new Queued(move.run(), move.joining()));
+            var place = new ArrayList<Integer>();
+            move.above().stream()
+                    .flatMap(run -> queued(run).stream())
+                    .findFirst()
+                    .ifPresent(holder -> place.addAll(holder.place()));
+            place.add(++lockNumbers);
+            queue.add(new Queued(move.run(), move.joining(), place));
         } else if (move.behind() == null) {
-            neighbour(move.run(), 1).ifPresent(this::wakeIfAtRest);
-            queue.removeIf(queued -> queued.run().equals(move.run()));
+            Queued gone = queued(move.run()).orElseThrow();
+            List<Queued> behind =
+                    queueOf(gone).dropWhile(other -> !other.equals(gone)).skip(1).toList();
+            behind.stream().filter(other -> other.isUnder(behind.get(0))).forEach(next -> wakeIfAtRest(next.run()));
+            queue.remove(gone);
         } else if (!aheadOf(move.run()).equals(Optional.of(move.behind()))) {
             wakeIfAtRest(move.run());
         }
     }
 
-    private Optional<String> neighbour(String id, int distance) {
-        return queue.stream().filter(own -> own.run().equals(id)).findFirst().flatMap(own -> {
-            List<Queued> same = queue.stream()
-                    .filter(other -> other.lock().equals(own.lock()))
-                    .toList();
-            int place = same.indexOf(own) + distance;
-            return place < 0 || place >= same.size()
-                    ? Optional.empty()
-                    : Optional.of(same.get(place).run());
-        });
+    private Optional<Queued> queued(String id) {
+        return queue.stream().filter(own -> own.run().equals(id)).findFirst();
+    }
+
+    private Stream<Queued> queueOf(Queued own) {
+        return queue.stream()
+                .filter(other -> other.lock().equals(own.lock()))
+                .sorted(Comparator.comparing(
+                        Queued::place, Comparators.lexicographical(Comparator.<Integer>naturalOrder())));
     }
 
     private void free(String id) {

@@ -64,6 +64,8 @@ enum Mutant {
     A_TASK_IS_UNDONE_IN_TURN(
             "RunRules.awaitsItsTurn", waits -> false, Breach.NONE, "of its task is undone", Files.UNDONE),
     WAIT_FOR_THE_LOCK("Run.needsLock", needed -> false, Breach.NONE, "has its lock", Files.LOCKED),
+    KEEP_THE_LOCK_FOR_A_CHILD(
+            "ChildSteps.isAtWork:anyMatch", works -> false, Breach.NONE, "has its lock", Files.LOCKED_BESIDE_A_CHILD),
     LOCK_AGAIN_TO_UNDO("Run.needsLock:isEmpty", nothingStands -> true, Breach.NONE, "has its lock", Files.LOCKED);
 
     /** Small workflows, in which a rule is needed within a few seeds. */
@@ -85,6 +87,8 @@ enum Mutant {
                 "steps: [{" + WRITE + ", undo: none}, {id: b, wait: 20s}, {id: c, fail: It cannot go on}]";
         static final String LOCKED =
                 "lock: ${input.lock}\nsteps: [{" + WRITE + ", each: '${[1, 2]}'" + UNDO + "}, {id: b, wait: 5s}]";
+        static final String LOCKED_BESIDE_A_CHILD =
+                "lock: ${input.lock}\nsteps: [{id: p, parallel: [{" + WRITE + "}, {id: c, workflow: child}]}]";
 
         static String of(String name, String rest) {
             return "workflow: " + name + "\nowner: ops\non-rejected: compensate\n" + rest;

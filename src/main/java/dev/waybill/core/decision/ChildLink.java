@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What passes between an operation and its child. All of it follows from the two runs as they are, so it is harmless to work out again, on any node.
@@ -69,7 +70,11 @@ public record ChildLink(Run parent, Operation operation) {
     /** What follows a new child's acceptance. One whose parent has halted is still started, but cancelled, so that no other node can start it for real. */
     public List<Entry> opening(Instant now) {
         var holders = new HashMap<>(parent.family().lockHolders());
-        parent.lockValue().ifPresent(lock -> holders.put(Ids.digest(lock), parent.id()));
+        parent.lockValue()
+                .ifPresent(lock -> holders.put(
+                        Ids.digest(lock),
+                        Stream.concat(Stream.of(parent.id()), parent.family().holdersOf(lock).stream())
+                                .toList()));
         var inherited = new Entry.ChildOf.Inherited(
                 RunLabels.of(parent),
                 RunLabels.maskedIn(parent),
@@ -141,6 +146,14 @@ public record ChildLink(Run parent, Operation operation) {
         return List.of(ChildSteps.word(operation, couldNotStart(reason).marked(Answer.Mark.KEY_TAKEN), now));
     }
 
+    /** What a closed parent is left with if Waybill cannot find out how its child has ended. */
+    public List<Entry> outOfTouch(Instant now) {
+        return List.of(ChildSteps.word(
+                operation,
+                Answer.of(Outcome.UNKNOWN, "could not hear from its child, for a defect in Waybill"),
+                now));
+    }
+
     private Answer couldNotStart(String reason) {
         return failed("could not start " + request().workflow() + ": " + reason);
     }
@@ -148,11 +161,12 @@ public record ChildLink(Run parent, Operation operation) {
     private Optional<Answer> afterStarting(Run child) {
         Entry.Ended end = child.ended();
 
-        if (end == null) {
-            return owns(child) || !parent.halted()
-                    ? Optional.empty()
-                    : Optional.of(
-                            failed("no longer waits for " + named(child) + ", which only shares its key, and goes on"));
+        if (end == null || ChildSteps.isAtWork(child)) {
+            if (owns(child) || (!parent.halted() && parent.ended() == null)) {
+                return Optional.empty();
+            }
+            String reason = "no longer waits for " + named(child) + ", which only shares its key, and goes on";
+            return Optional.of(parent.halted() ? failed(reason) : Answer.of(Outcome.UNKNOWN, reason));
         }
         if (end.state() == RunState.COMPLETED) {
             return Optional.of(completed(child, end));
@@ -172,7 +186,7 @@ public record ChildLink(Run parent, Operation operation) {
                                     ? ", which only shares its key"
                                     : child.purged() != null ? ", which is purged" : ", which a person has kept")));
         }
-        if (child.ended() == null) {
+        if (ChildSteps.isAtWork(child)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -10,6 +10,7 @@ import dev.waybill.core.run.Knowledge;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.RunState;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.support.json.Json;
 import java.time.Instant;
@@ -84,16 +85,38 @@ public final class ChildSteps {
                 now);
     }
 
-    /** The steps whose children have to be started or cancelled, once these entries of the run are committed. */
+    /** The steps whose children have to be started, cancelled or heard from, once these entries of the run are committed. */
     public static List<OperationKey> touchedBy(List<Entry> entries, Run after) {
-        Stream<Operation> touched =
-                entries.stream().anyMatch(entry -> entry instanceof Entry.Cancelled || entry instanceof Entry.Stopped)
-                        ? after.operations().values().stream()
-                        : entries.stream()
-                                .flatMap(entry -> entry instanceof Entry.Looked word
-                                        ? Stream.of(after.operation(word.key()))
-                                        : Stream.empty());
+        if (entries.stream().anyMatch(entry -> endsBeingStuck(entry, after))) {
+            // Any of them may have been dropped meanwhile.
+            return stepsOf(after.operations().values().stream().filter(Operation::isOfChild));
+        }
+        Stream<Operation> touched = entries.stream().anyMatch(ChildSteps::halts)
+                ? after.operations().values().stream()
+                : entries.stream()
+                        .flatMap(entry -> entry instanceof Entry.Looked word
+                                ? Stream.of(after.operation(word.key()))
+                                : Stream.empty());
         return pendingAmong(touched);
+    }
+
+    private static boolean halts(Entry entry) {
+        return entry instanceof Entry.Cancelled
+                || entry instanceof Entry.Stopped
+                || (entry instanceof Entry.Ended end && end.state() == RunState.CLOSED);
+    }
+
+    private static boolean endsBeingStuck(Entry entry, Run run) {
+        return entry instanceof Entry.CaseResolved resolved
+                && run.findCase(resolved.id()).orElseThrow().kind() == CaseKind.STUCK;
+    }
+
+    /** Whether the run is open, or a person has closed it while a child went on of whose end it has yet to hear. */
+    public static boolean isAtWork(Run run) {
+        return run.ended() == null
+                || (run.state() == RunState.CLOSED
+                        && run.operations().values().stream()
+                                .anyMatch(operation -> isPending(operation) && !isInDoubt(operation)));
     }
 
     /** The steps that wait for their children. */
@@ -102,8 +125,15 @@ public final class ChildSteps {
     }
 
     private static List<OperationKey> pendingAmong(Stream<Operation> operations) {
+        return stepsOf(operations.filter(ChildSteps::isPending));
+    }
+
+    private static boolean isPending(Operation operation) {
+        return operation.isOfChild() && operation.knowledge() instanceof Knowledge.Pending;
+    }
+
+    private static List<OperationKey> stepsOf(Stream<Operation> operations) {
         return operations
-                .filter(operation -> operation.isOfChild() && operation.knowledge() instanceof Knowledge.Pending)
                 .map(operation -> operation.key().call())
                 .distinct()
                 .sorted(Comparator.comparing(OperationKey::toString))

@@ -73,6 +73,14 @@ public sealed interface Next {
             return new Ask(operation.key(), kind, operation.key().describe() + " " + predicate);
         }
 
+        public static Ask ofDefects(OperationKey key, int failures) {
+            return new Ask(
+                    key,
+                    CaseKind.STUCK,
+                    "the run failed inside Waybill %d times running at %s; the log has the cause"
+                            .formatted(failures, key.describe()));
+        }
+
         public static Ask ofOutgrowing(OperationKey key) {
             return new Ask(
                     key,

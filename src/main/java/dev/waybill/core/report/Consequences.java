@@ -60,7 +60,8 @@ public final class Consequences {
                         ? "Give up undoing " + step + ": what it did stays. Undoing goes on with the earlier steps."
                         : "Leave " + step + " out, and go on without it. A later step that needs its result may fail.";
             case COMPENSATE -> "Stop the run at " + subject + ", and " + undoing + ".";
-            case CLOSE -> "End the run as it stands. Nothing more is sent, and nothing is undone.";
+            case CLOSE ->
+                "End the run as it stands. Nothing more is sent, and nothing is undone. A child run that is at work goes on.";
             case CANCEL -> "The run was cancelled.";
             case EVIDENCE -> "Evidence arrived while the case was open.";
         };

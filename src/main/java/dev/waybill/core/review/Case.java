@@ -3,6 +3,8 @@ package dev.waybill.core.review;
 import dev.waybill.core.request.Request;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
+import dev.waybill.core.run.Run;
+import dev.waybill.support.text.Ids;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,11 @@ public record Case(
         Entry.@Nullable CaseResolved resolution) {
     public static Case of(Entry.CaseOpened opened, @Nullable Request request) {
         return new Case(opened, request, opened.owner(), opened.dueAt(), false, false, null);
+    }
+
+    /** The id of the run's next case. */
+    public static UUID nextIdIn(Run run) {
+        return Ids.derive(run.accepted().seed(), "case " + run.cases().size());
     }
 
     public UUID id() {

@@ -113,7 +113,7 @@ public sealed interface Entry {
      * @param root the run at the top of its family
      * @param since when that one was accepted, or last reopened
      * @param budget what its parent had left
-     * @param lockHolders by the digest of each lock, the nearest run above it that has that
+     * @param lockHolders by the digest of each lock, the runs above it that have that, nearest first
      * @param declined what its parent's key remembers
      * @param tenant its parent's, which is its own unless its workflow names one
      * @param inherited null if there is nothing to inherit
@@ -126,7 +126,7 @@ public sealed interface Entry {
             String root,
             Instant since,
             Budget budget,
-            Map<String, String> lockHolders,
+            Map<String, List<String>> lockHolders,
             @Nullable Decline declined,
             @Nullable String tenant,
             @Nullable Inherited inherited)

@@ -2,6 +2,7 @@ package dev.waybill.core.run;
 
 import dev.waybill.core.review.Decline;
 import dev.waybill.support.text.Ids;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +40,12 @@ public record Family(
         return origin == null || origin.inherited() == null ? Entry.ChildOf.Inherited.NOTHING : origin.inherited();
     }
 
-    public Map<String, String> lockHolders() {
+    public Map<String, List<String>> lockHolders() {
         return origin == null ? Map.of() : origin.lockHolders();
     }
 
-    /** The name of the queue for a lock. A run would wait for ever for a lock that a run above it has, so that run's children have a queue of their own. */
-    public String queueFor(String lock) {
-        String holder = lockHolders().get(Ids.digest(lock));
-        return holder == null ? lock : lock + "\0" + holder;
+    /** The runs above it that have this lock, nearest first. It would wait for them for ever, so it shares their turn. */
+    public List<String> holdersOf(String lock) {
+        return lockHolders().getOrDefault(Ids.digest(lock), List.of());
     }
 }

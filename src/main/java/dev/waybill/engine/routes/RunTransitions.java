@@ -24,7 +24,6 @@ import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Stage;
 import dev.waybill.definition.workflow.Step;
 import dev.waybill.engine.session.RunSession;
-import dev.waybill.support.text.Ids;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -56,15 +55,7 @@ record RunTransitions(Supplier<Settings> settings, InstantSource clock) {
     }
 
     void openStuckCase(RunSession session, int failures) {
-        OperationKey key = RunRules.place(session.run());
-
-        open(
-                session,
-                new Next.Ask(
-                        key,
-                        CaseKind.STUCK,
-                        "the run failed inside Waybill %d times running at %s; the log has the cause"
-                                .formatted(failures, key.describe())));
+        open(session, Next.Ask.ofDefects(RunRules.place(session.run()), failures));
     }
 
     /** Freezes the operation's request if it is new. Returns whether there is anything to decide about it. */
@@ -202,7 +193,7 @@ record RunTransitions(Supplier<Settings> settings, InstantSource clock) {
             if (kind == CaseKind.APPROVAL && Approvals.isAskedElsewhere(run, run.operation(key))) {
                 return List.of();
             }
-            UUID id = Ids.derive(run.accepted().seed(), "case " + run.cases().size());
+            UUID id = Case.nextIdIn(run);
             session.remark(key, logged + "; " + owner + " has the " + kind.word() + " case " + id);
             Boolean taskBudget =
                     kind == CaseKind.BUDGET ? DecisionContext.overBudget(run, run.operation(key), now) == null : null;

@@ -54,8 +54,7 @@ public final class OutboxMessages {
             if (entry instanceof Entry.Ended) {
                 cameToRest = true;
                 publish(Event.Type.RUN_ENDED, null);
-                Optional.ofNullable(run.family().origin())
-                        .ifPresent(origin -> news.add(toParent(ReplyAddress.ofParent(origin.parent(), origin.step()))));
+                tellItsParent();
             } else if (entry instanceof Entry.CaseOpened opened) {
                 cameToRest = true;
                 opened(run.findCase(opened.id()).orElseThrow());
@@ -72,6 +71,12 @@ public final class OutboxMessages {
         }
         ChildSteps.touchedBy(append.entries(), run)
                 .forEach(step -> news.add(toParent(ReplyAddress.ofParent(run.id(), step))));
+        if (!cameToRest && hasHeardFromItsLastChild()) {
+            tellItsParent();
+            run.replies().stream()
+                    .filter(request -> request.address().kind() == ReplyAddress.Kind.PARENT)
+                    .forEach(this::reply);
+        }
         if (cameToRest) {
             run.replies().forEach(this::reply);
             if (hasWebhook()) {
@@ -83,6 +88,16 @@ public final class OutboxMessages {
                     .forEach(late -> reply((Entry.ReplyRequested) late));
         }
         return news;
+    }
+
+    private void tellItsParent() {
+        Optional.ofNullable(run.family().origin())
+                .ifPresent(origin -> news.add(toParent(ReplyAddress.ofParent(origin.parent(), origin.step()))));
+    }
+
+    /** Whoever waits for a closed run waits for its children too. */
+    private boolean hasHeardFromItsLastChild() {
+        return !ChildSteps.isAtWork(run) && ChildSteps.isAtWork(append.before().run());
     }
 
     private void opened(Case opened) {

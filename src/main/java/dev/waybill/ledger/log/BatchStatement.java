@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.ledger.budget.Charge;
 import dev.waybill.ledger.limits.CounterChange;
+import dev.waybill.support.json.Json;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -114,12 +115,14 @@ final class BatchStatement {
         sql.add(
                 """
                 queued AS (
-                    SELECT move_in_lock_queues(array_agg(run ORDER BY place), array_agg(joining ORDER BY place), array_agg(behind ORDER BY place)) AS done
+                    SELECT move_in_lock_queues(array_agg(run ORDER BY place), array_agg(joining ORDER BY place),
+                        array_agg(above ORDER BY place), array_agg(behind ORDER BY place)) AS done
                     FROM %s WHERE run IN (SELECT run FROM appended)
                 """ + (reindexes ? "AND (SELECT count(*) FROM reindexed) >= 0)" : ")"),
                 new ColumnArrays<>(moves)
                         .text("run", LockMove::run)
                         .text("joining", LockMove::joining)
+                        .text("above", move -> Json.write(move.above()))
                         .text("behind", LockMove::behind));
         ending = " WHERE (SELECT done FROM queued)";
     }

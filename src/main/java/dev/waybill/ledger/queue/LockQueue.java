@@ -4,10 +4,10 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The open runs that have a lock, in the order in which they get it. They join and leave with their appends. */
+/** The runs that have a lock, in the order in which they get it. They join and leave with their appends. */
 @Component
 public record LockQueue(JdbcClient jdbc) {
-    /** Nothing if the run is the first, and so holds the lock. Nobody can get ahead of it after that. */
+    /** Nothing if the run holds the lock, alone or with runs above it. Nobody can get ahead of it after that. */
     public Optional<String> aheadOf(String run) {
         return jdbc.sql("SELECT ahead FROM run_ahead_of(?) AS ahead WHERE ahead IS NOT NULL")
                 .param(run)

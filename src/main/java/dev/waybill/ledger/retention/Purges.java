@@ -1,5 +1,6 @@
 package dev.waybill.ledger.retention;
 
+import dev.waybill.core.decision.ChildSteps;
 import dev.waybill.core.report.Audience;
 import dev.waybill.core.report.RunReport;
 import dev.waybill.core.report.Tombstone;
@@ -115,10 +116,14 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 .list();
     }
 
-    /** Purges those of the runs that nobody has appended to since they were read, and returns how many those were. */
+    /**
+     * Purges those of the runs that nobody has appended to since they were read, and returns how many those were. A closed run is kept
+     * while its child works, since it has yet to give up its lock.
+     */
     public int purge(List<StoredRun> ended, Instant now) {
         // In the order in which the writer takes its locks.
         List<StoredRun> runs = ended.stream()
+                .filter(stored -> !ChildSteps.isAtWork(stored.run()))
                 .sorted(Comparator.comparing(stored -> stored.run().id()))
                 .toList();
         List<Reference> references =

@@ -1,6 +1,7 @@
 package dev.waybill.service.admin;
 
 import com.google.common.collect.Comparators;
+import dev.waybill.core.decision.ChildSteps;
 import dev.waybill.core.run.Run;
 import dev.waybill.ledger.log.Detail;
 import dev.waybill.ledger.log.Ledger;
@@ -115,7 +116,9 @@ public class Retention {
                 List<StoredRun> ended = ledger.loadAll(ids, Detail.STATES).stream()
                         .filter(stored -> expired(stored.run(), endedBy))
                         .toList();
-                return !ended.isEmpty() && purges.purge(ended, clock.instant()) > 0;
+                return !ended.isEmpty()
+                        && (purges.purge(ended, clock.instant()) > 0
+                                || ended.stream().map(StoredRun::run).anyMatch(ChildSteps::isAtWork));
             });
         } catch (NoRoomException untilTheNextSweep) {
             return true;

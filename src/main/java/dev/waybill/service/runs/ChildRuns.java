@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.connector.Trace;
 import dev.waybill.core.decision.ChildLink;
+import dev.waybill.core.decision.ChildSteps;
+import dev.waybill.core.decision.Next;
+import dev.waybill.core.review.Case;
+import dev.waybill.core.review.Guidance;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.ReplyAddress;
@@ -22,12 +26,14 @@ import dev.waybill.support.memory.NoRoomException;
 import dev.waybill.support.threads.Chores;
 import dev.waybill.support.threads.Threads;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +52,8 @@ class ChildRuns {
     private static final Duration IDLE = Duration.ofSeconds(2);
 
     private static final int PARENTS_AT_ONCE = 8;
+    private static final int DEFECTS_BORNE = 5;
+    private static final Duration AFTER_A_DEFECT = Duration.ofMillis(100);
 
     private final Outbox outbox;
     private final Intake intake;
@@ -97,27 +105,94 @@ class ChildRuns {
         return parents.stream().flatMap(parent -> parent.join().stream()).toList();
     }
 
-    /** It throws while the ledger is away, so that the whole batch is tried again soon. */
+    /** Returns whether the message is done with. It throws while the ledger is away, so that the whole batch is tried again soon. */
     private boolean tend(ReplyAddress address) {
+        String parent = address.name();
         OperationKey step = OperationKey.parse(requireNonNull(address.correlationId()));
         try {
-            memory.briefly(() -> journal.amendOften(
-                    address.name(),
-                    parent -> ChildLink.of(parent, step).map(this::newsOf).orElse(List.of())));
-            return true;
+            return memory.briefly(() -> tendDespiteDefects(parent, step) || giveUp(parent, step));
         } catch (NoRoomException | Refusal later) {
-            log.debug("the child of {} in run {} has to wait", step, address.name(), later);
+            log.debug("the child of {} in run {} has to wait", step, parent, later);
             return false;
         } catch (DataAccessException unreachable) {
             throw unreachable;
         } catch (RuntimeException defect) {
-            log.error(
-                    "the child of {} in run {} met a defect in Waybill, and is tried again",
-                    step,
-                    address.name(),
-                    defect);
+            log.error("not even a case can be recorded for {} in run {}, so it is tried again", step, parent, defect);
             return false;
         }
+    }
+
+    private boolean tendDespiteDefects(String id, OperationKey step) {
+        for (int defects = 1; ; defects++) {
+            try {
+                journal.amendOften(
+                        id,
+                        parent -> ChildLink.of(parent, step).map(this::newsOf).orElse(List.of()));
+                return true;
+            } catch (Refusal | DataAccessException noDefect) {
+                throw noDefect;
+            } catch (RuntimeException | StackOverflowError defect) {
+                log.error("the child of {} in run {} met a defect in Waybill", step, id, defect);
+                if (defects == DEFECTS_BORNE || read(id).filter(Run::stuck).isPresent()) {
+                    return false;
+                }
+                LockSupport.parkNanos(AFTER_A_DEFECT.toNanos());
+            }
+        }
+    }
+
+    /**
+     * An open parent gets a case, whose resolution has all its children tended anew. A closed one stops waiting, unless the child is still at work and so
+     * will be heard from. Returns false only for a parent that has ended and relies on its child, where nobody can be asked.
+     */
+    private boolean giveUp(String id, OperationKey step) {
+        Instant now = clock.instant();
+        return journal.amend(
+                        id,
+                        parent -> ChildLink.of(parent, step)
+                                .map(link -> afterDefects(link, now))
+                                .orElse(List.of()))
+                .filter(parent -> parent.ended() != null)
+                .flatMap(parent -> ChildLink.of(parent, step))
+                .filter(link -> link.operation().confirmed())
+                .isEmpty();
+    }
+
+    private List<Entry> afterDefects(ChildLink link, Instant now) {
+        Run parent = link.parent();
+        if (parent.ended() != null) {
+            return link.operation().confirmed() || isAtWork(link.childId()) ? List.of() : link.outOfTouch(now);
+        }
+        if (parent.stuck()) {
+            return List.of();
+        }
+        Next.Ask ask = Next.Ask.ofDefects(link.operation().key(), DEFECTS_BORNE);
+        String owner = link.operation().action().owner();
+        return List.of(new Entry.CaseOpened(
+                now,
+                Case.nextIdIn(parent),
+                ask.key(),
+                ask.kind(),
+                owner,
+                now.plus(setup.settings().team(owner).due()),
+                ask.reason(),
+                null,
+                Guidance.of(parent, ask.key(), ask.kind())));
+    }
+
+    /** A run that cannot be read does no work. */
+    private boolean isAtWork(String child) {
+        try {
+            return read(child).filter(ChildSteps::isAtWork).isPresent();
+        } catch (DataAccessException unreachable) {
+            throw unreachable;
+        } catch (RuntimeException unreadable) {
+            return false;
+        }
+    }
+
+    private Optional<Run> read(String id) {
+        return journal.amendOften(id, any -> List.of());
     }
 
     private List<Entry> newsOf(ChildLink link) {

@@ -17,6 +17,9 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
@@ -31,6 +34,9 @@ record TriggeredRuns(
         LiveSetup setup,
         InstantSource clock,
         Memory memory) {
+    private static final Logger log = LoggerFactory.getLogger(TriggeredRuns.class);
+    private static final int DEFECTS_BORNE = 5;
+
     /** For the end of a run's id, so that nobody who lacks the ledger's identity can take that id beforehand. */
     String digest(String occasion) {
         return Ids.digest(ledger.identity() + "trigger " + occasion);
@@ -43,15 +49,31 @@ record TriggeredRuns(
      * @param request gives nothing if no run is wanted, and may refuse
      */
     void start(String client, JsonNode letter, Supplier<Optional<JsonNode>> request) {
-        try {
-            memory.briefly(() -> request.get()
-                    .map(wanted -> intake.submit(
-                            Submission.of(wanted), setup.settings().senderNamed(client))));
-        } catch (Refusal refusal) {
-            if (refusal.kind() == Refusal.Kind.UNAVAILABLE) {
-                throw refusal;
+        for (int defects = 1; ; defects++) {
+            try {
+                memory.briefly(() -> request.get()
+                        .map(wanted -> intake.submit(
+                                Submission.of(wanted), setup.settings().senderNamed(client))));
+                return;
+            } catch (Refusal refusal) {
+                if (refusal.kind() == Refusal.Kind.UNAVAILABLE) {
+                    throw refusal;
+                }
+                refuse(client, letter, refusal);
+                return;
+            } catch (DataAccessException later) {
+                throw later;
+            } catch (RuntimeException defect) {
+                log.error("starting run {} met a defect in Waybill", letter.path("id"), defect);
+                if (defects == DEFECTS_BORNE) {
+                    refuse(
+                            client,
+                            letter,
+                            Refusal.Kind.INVALID.because("starting its run failed inside Waybill " + defects
+                                    + " times running; the log has the cause"));
+                    return;
+                }
             }
-            refuse(client, letter, refusal);
         }
     }
 

@@ -1,28 +1,40 @@
 package dev.waybill.service.runs;
 
 import static dev.waybill.testing.Steps.holding;
+import static dev.waybill.testing.Steps.parallel;
 import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.Terminal;
+import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 class ChildrenTest {
     @RegisterExtension
     final Scenario s = new Scenario();
 
+    @RegisterExtension
+    final Scenario next = new Scenario();
+
+    private final JdbcClient jdbc = TestNode.shared().bean(JdbcClient.class);
     private final String inner = s.name + "-inner";
 
     @Test
@@ -120,6 +132,100 @@ class ChildrenTest {
 
         assertThat(s.finish("[1, 2, 3]").state()).isEqualTo("completed");
         assertThat(s.story()).containsExactly("+a", "+b", "+a", "+b", "+a", "+b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClosedParentKeepsItsLockAndItsPayloadsUntilItsChildHasEnded(boolean childHasTheLock) {
+        child(childHasTheLock ? "lock: " + s.name : "", write("inner", "approval: true"));
+        s.workflow("lock: " + s.name, parallel("both", write("beside"), start()));
+        s.world.script("POST beside", Behaviour.status(403));
+        JsonNode denied = s.finish().openCase("denied");
+        JsonNode approval = child(RunView::atRest).openCase("approval");
+        assertThat(s.resolve(denied, "close").state()).isEqualTo("closed");
+
+        next.workflow("lock: " + s.name, write("next")).start();
+        next.until(run -> run.json().has("waitsFor"));
+        s.submit("{\"workflow\": \"%s\", \"id\": \"%<s\"}".formatted(inner));
+        s.as("agent").post("/v1/runs/" + inner + "/cancel", "");
+        s.until(inner, run -> run.state().equals("failed"));
+        Purging.purge(s, inner);
+
+        assertThat(s.atRest().json().has("purgedAt")).isFalse();
+        assertThat(next.story()).isEmpty();
+        s.resolve(approval, "approve");
+        assertThat(next.atRest().state()).isEqualTo("completed");
+        assertThat(s.story()).containsExactly("+inner");
+    }
+
+    @Test
+    void aParentWaitsForTheChildOfItsClosedChild() {
+        s.file(
+                "routes/" + inner + "-most.yaml",
+                "workflow: %s-most\nowner: ops\nsteps:\n%s".formatted(inner, step("wait", "signal: go")));
+        child("", parallel("both", write("beside"), step("child", "workflow: " + inner + "-most")));
+        s.world.script("POST beside", Behaviour.status(403));
+        s.steps(start()).start();
+        RunView middle = child(RunView::atRest);
+        String innermost = childOf(middle.id(), any -> true).id();
+
+        s.resolve(middle.openCase("denied"), "close");
+        awaitTheRelay();
+
+        assertThat(s.until(any -> true).state()).isEqualTo("running");
+        s.as("admin").post("/v1/runs/" + innermost + "/signals/go", "{}");
+        s.atRest().openCase("unknown-outcome");
+    }
+
+    @Test
+    void aChildThatIsCancelledAfterItsParentHasEndedWaitsForTheLocksNextHolder() {
+        child("lock: " + s.name, undoable("inner"));
+        s.workflow("lock: " + s.name, start()).finish();
+        JsonNode holding = next.workflow("lock: " + s.name, write("next", "approval: true"))
+                .finish()
+                .openCase("approval");
+
+        s.as("agent").post("/v1/runs/" + child(RunView::atRest).id() + "/cancel", "");
+
+        child(run -> run.json().path("waitsFor").asString("").equals(next.name));
+        assertThat(s.story()).containsExactly("+inner");
+        next.resolve(holding, "approve");
+        child(run -> run.state().equals("compensated"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"resend, failed", "close, closed"})
+    void aParentWhoseChildCannotBeTendedGetsACaseAndHoldsUpNothing(String action, String state) {
+        child("", write("inner", "approval: true"));
+        s.workflow("lock: " + s.name, start()).start();
+        String child = child(RunView::atRest).id();
+        var firstRow = " WHERE run = ? AND seq = 0";
+        byte[] intact = jdbc.sql("SELECT body FROM entries" + firstRow)
+                .param(child)
+                .query((row, n) -> row.getBytes(1))
+                .single();
+        Consumer<byte[]> store = body -> jdbc.sql("UPDATE entries SET body = ?" + firstRow)
+                .params(body, child)
+                .update();
+        next.workflow("lock: " + s.name, write("next")).start();
+        try {
+            store.accept("[{\"type\": \"Damaged\"}]".getBytes(StandardCharsets.UTF_8));
+            s.as("agent").post("/v1/runs/" + s.name + "/cancel", "");
+
+            JsonNode stuck = s.atRest().openCase("stuck");
+            assertThat(stuck.path("reason").asString()).contains("5 times", "child");
+            awaitTheRelay();
+            if (action.equals("resend")) {
+                store.accept(intact);
+            }
+
+            assertThat(s.resolve(stuck, action).state()).isEqualTo(state);
+            assertThat(next.atRest().state()).isEqualTo("completed");
+            awaitTheRelay();
+        } finally {
+            store.accept(intact);
+            s.as("agent").post("/v1/runs/" + child + "/cancel", "");
+        }
     }
 
     @Test
@@ -250,6 +356,15 @@ class ChildrenTest {
 
         assertThat(s.act(child(RunView::atRest).openCase("approval"), "approve").status())
                 .isEqualTo(403);
+    }
+
+    private void awaitTheRelay() {
+        Scenario.patiently()
+                .until(() -> jdbc.sql("SELECT id FROM outbox WHERE broker = ?")
+                        .param(ReplyAddress.PARENTS)
+                        .query(Long.class)
+                        .list()
+                        .isEmpty());
     }
 
     private void child(String fields, String... steps) {

@@ -5,6 +5,7 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.definition.config.HomeFolder;
+import dev.waybill.testing.Defects;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestNode;
@@ -56,6 +57,20 @@ class EndedTriggersTest {
                 .singleElement()
                 .asString()
                 .doesNotContain("ada@example.com");
+    }
+
+    @Test
+    void anEndWhoseRunKeepsFailingInsideWaybillIsADeadLetter() {
+        Defects.plantInAllOf(follower);
+        try {
+            follow("input: {}").steps(write("a")).finish();
+            awaitTheTriggers();
+        } finally {
+            Defects.remove(follower);
+        }
+
+        assertThat(letters()).singleElement().asString().contains("failed inside Waybill 5 times");
+        assertThat(s.world.visits("POST told")).isEmpty();
     }
 
     @Test
