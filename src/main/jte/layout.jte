@@ -30,6 +30,7 @@
       @template.tab(href = "/destinations", name = "Destinations", section = section)
       @if(frame.admin())
         @template.tab(href = "/dead-letters", name = "Dead letters", section = section)
+        @template.tab(href = "/audit", name = "Audit", section = section)
       @endif
     </nav>
     <form class="who" method="post" action="/sign-out">

@@ -18,6 +18,7 @@ tags:
   - {name: Destinations, description: The systems that workflows call.}
   - {name: Catching up, description: A ledger that may have gone back in time checks each write before it sends it.}
   - {name: Dead letters, description: The messages in the queue `waybill.dead`. For admins.}
+  - {name: Security, description: The audit trail and erasure. For admins.}
 
 paths:
   /v1/runs:
@@ -346,6 +347,32 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '422': {$ref: '#/components/responses/Invalid'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /v1/audit:
+    get:
+      operationId: findAuditRecords
+      tags: [Security]
+      summary: List who did what
+      description: >-
+        For admins. The newest first. With `Accept: text/csv` all of them are streamed, whatever `cursor` and `limit` say.
+      parameters:
+        - {$ref: '#/components/parameters/Since'}
+        - {$ref: '#/components/parameters/Until'}
+        - {name: actor, in: query, schema: {type: string}}
+        - {name: action, in: query, schema: {type: string}}
+        - {name: run, in: query, description: The id of the run that the target names., schema: {type: string}}
+        - {$ref: '#/components/parameters/Cursor'}
+        - {$ref: '#/components/parameters/Limit'}
+      responses:
+        '200':
+          description: A page of records, or all of them.
+          content:
+            application/json: {schema: {$ref: 'schemas.yaml#/components/schemas/AuditPage'}}
+            text/csv: {schema: {type: string}}
+        '400': {$ref: '#/components/responses/Unreadable'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
   /v1/catch-up:

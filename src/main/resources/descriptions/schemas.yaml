@@ -496,6 +496,23 @@ components:
         next: {$ref: '#/components/schemas/Cursor'}
         period: {$ref: '#/components/schemas/Period'}
 
+    AuditPage:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [at, actor, action, target]
+            properties:
+              at: {type: string, format: date-time}
+              actor: {description: A client or a person., type: string}
+              action: {type: string, examples: [approve, cancel, reveal, reload, pause, replay, discard, erase, sign-in]}
+              target: {type: string, examples: [run order-17 of refund, destination crm]}
+        next: {$ref: '#/components/schemas/Cursor'}
+        period: {$ref: '#/components/schemas/Period'}
+
     Period:
       description: How `since` and `until` were read; left out if neither was given.
       type: object

@@ -86,10 +86,12 @@ CREATE TABLE stale_results (
     PRIMARY KEY (destination, operation)
 );
 
--- Each retention that a node has had lately. The longest counts.
+-- Each retention that a node has had lately. The longest of its kind counts.
 CREATE TABLE retentions (
-    millis bigint PRIMARY KEY,
-    seen_at timestamptz NOT NULL
+    kind text NOT NULL,
+    millis bigint NOT NULL,
+    seen_at timestamptz NOT NULL,
+    PRIMARY KEY (kind, millis)
 );
 
 -- How many messages steps have sent to each queue, since a broker remembers only so many. A row is one node's, in one second.
@@ -293,3 +295,15 @@ CREATE INDEX cases_by_resolution ON cases (resolved_at, id) WHERE resolved_at IS
 CREATE INDEX runs_by_folded_id ON runs (lower(id)) WHERE id <> lower(id);
 CREATE INDEX runs_by_folded_correlation ON runs (lower(correlation_id)) WHERE correlation_id <> lower(correlation_id);
 CREATE INDEX run_references_folded ON run_references (lower(reference)) WHERE reference <> lower(reference);
+
+-- Who did what. It holds no payload and no note, and outlasts the runs that it names.
+CREATE TABLE audit_trail (
+    at timestamptz NOT NULL,
+    number bigint GENERATED ALWAYS AS IDENTITY,
+    actor text COLLATE "C" NOT NULL,
+    action text COLLATE "C" NOT NULL,
+    target text COLLATE "C" NOT NULL,
+    run text COLLATE "C",
+    PRIMARY KEY (at, number)
+);
+CREATE INDEX audit_trail_by_run ON audit_trail (run) WHERE run IS NOT NULL;

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.cli.admin.AuditCommand;
+import dev.waybill.cli.admin.ReloadCommand;
 import dev.waybill.cli.client.CancelCommand;
 import dev.waybill.cli.client.CasesCommand;
 import dev.waybill.cli.client.DeadCommand;
 import dev.waybill.cli.client.RecipesCommand;
-import dev.waybill.cli.client.ReloadCommand;
 import dev.waybill.cli.client.ResolveCommand;
 import dev.waybill.cli.client.RunsCommand;
 import dev.waybill.cli.client.ShowCommand;
@@ -82,6 +83,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ResolveCommand.class,
             DeadCommand.class,
             ReloadCommand.class,
+            AuditCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             CompletionCommand.class

@@ -24,7 +24,7 @@ public final class CancelCommand extends ClientCommand {
     private RunOrTask subject = new RunOrTask();
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         JsonNode answer = remote.post(subject.target("/cancel", this), "");
         if (subject.isTask()) {
             return print(answer, task -> {

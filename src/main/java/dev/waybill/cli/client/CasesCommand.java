@@ -39,7 +39,7 @@ public final class CasesCommand extends ListCommand {
     private RevealOption reveal = new RevealOption();
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         if (id != null) {
             return print(
                     remote.get(reveal.of("/v1/cases/" + UrlEncoding.escape(id))),
@@ -59,12 +59,12 @@ public final class CasesCommand extends ListCommand {
     }
 
     @Override
-    String[] headings() {
+    protected String[] headings() {
         return new String[] {"CASE", "KIND", "RUN", "STEP", "OWNER", "DUE", "REASON"};
     }
 
     @Override
-    String[] row(JsonNode found) {
+    protected String[] row(JsonNode found) {
         return new String[] {
             found.path("id").asString(),
             found.path("kind").asString(),

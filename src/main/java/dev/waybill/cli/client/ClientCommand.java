@@ -15,26 +15,26 @@ import tools.jackson.databind.JsonNode;
 
 /** A command that talks to a running server. */
 @Command(abbreviateSynopsis = true, sortOptions = false)
-abstract class ClientCommand extends Subcommand {
+public abstract class ClientCommand extends Subcommand {
     @Option(names = "--json", description = "Print JSON, one document a line.")
     private boolean json;
 
     @Mixin
     private ServerOptions server = new ServerOptions();
 
-    abstract Exit run(ApiClient remote);
+    protected abstract Exit run(ApiClient remote);
 
     @Override
     public final Exit run() throws InvalidHomeException {
         return run(server.connect(shell()));
     }
 
-    final boolean json() {
+    protected final boolean json() {
         return json;
     }
 
     /** Prints an answer as it is for a script, or tells it to a person. */
-    final Exit print(JsonNode answer, Consumer<JsonNode> telling) {
+    protected final Exit print(JsonNode answer, Consumer<JsonNode> telling) {
         if (json) {
             screen().json(answer);
         } else {

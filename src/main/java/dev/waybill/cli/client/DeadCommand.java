@@ -62,7 +62,7 @@ public final class DeadCommand extends ListCommand {
     private @Nullable String corrected;
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         if ((id == null) != (verb == Verb.LIST)) {
             throw misuse(verb + (id == null ? " needs a letter's id." : " takes no id."));
         }
@@ -82,12 +82,12 @@ public final class DeadCommand extends ListCommand {
     }
 
     @Override
-    String[] headings() {
+    protected String[] headings() {
         return new String[] {"LETTER", "TIME", "KIND", "CLIENT OR RUN", "CAUSE"};
     }
 
     @Override
-    String[] row(JsonNode letter) {
+    protected String[] row(JsonNode letter) {
         return new String[] {
             letter.path("id").asString(),
             shell().time(letter.path("at")),

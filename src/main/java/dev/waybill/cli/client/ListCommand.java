@@ -11,18 +11,18 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
 /** A command that lists what the API gives in pages. */
-abstract class ListCommand extends ClientCommand {
+public abstract class ListCommand extends ClientCommand {
     static final int LAST_COLUMN = 80;
 
     @Option(names = "--limit", paramLabel = "N", description = "List at most so many. Default: ${DEFAULT-VALUE}.")
     private int limit = Page.DEFAULT_SIZE;
 
-    abstract String[] headings();
+    protected abstract String[] headings();
 
-    abstract String[] row(JsonNode item);
+    protected abstract String[] row(JsonNode item);
 
     /** @param none what to say of an empty list */
-    final Exit list(ApiClient remote, String path, Map<String, @Nullable String> filter, String none) {
+    protected final Exit list(ApiClient remote, String path, Map<String, @Nullable String> filter, String none) {
         if (limit < 1) {
             throw misuse("--limit must be 1 or more.");
         }

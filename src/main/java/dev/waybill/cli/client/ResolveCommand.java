@@ -59,7 +59,7 @@ public final class ResolveCommand extends ClientCommand {
     private CaseFilter filter = new CaseFilter();
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         boolean bulk = filter.given() || named != null;
         if (words.size() != (bulk ? 1 : 2)) {
             throw misuse(

@@ -2,13 +2,11 @@ package dev.waybill.cli.client;
 
 import dev.waybill.cli.Candidates;
 import dev.waybill.cli.remote.ApiClient;
-import dev.waybill.support.text.TimeRange;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -51,20 +49,12 @@ final class RunFilterOptions {
     @Option(names = "--correlation-id", paramLabel = "ID", description = "Only runs with this correlation id.")
     private @Nullable String correlationId;
 
-    @Option(
-            names = "--since",
-            paramLabel = "TIME",
-            description =
-                    "From this date or time on, such as 2027-03-01 or 2027-03-01T09:00Z. Without an offset, it is in your time zone.")
-    private @Nullable String since;
+    @Mixin
+    private PeriodOptions period = new PeriodOptions();
 
-    @Option(names = "--until", paramLabel = "TIME", description = "Before this time, or up to the end of this date.")
-    private @Nullable String until;
-
-    /** The path with these filters as its query. It remarks on a zone that it had to assume. */
+    /** The path with these filters as its query. */
     String appliedTo(String path, ClientCommand command) {
-        TimeRange period = period(command);
-        Map<String, @Nullable String> filter = new HashMap<>();
+        Map<String, @Nullable String> filter = period.asFilter(command);
         filter.put("q", search);
         filter.put("workflow", workflow);
         filter.put("version", version);
@@ -72,28 +62,10 @@ final class RunFilterOptions {
         filter.put("client", client);
         filter.put("tenant", tenant);
         filter.put("correlationId", correlationId);
-        filter.put("since", Objects.toString(period.since(), null));
-        filter.put("until", Objects.toString(period.until(), null));
         String target = ApiClient.target(path, filter);
         for (String label : labels) {
             target = ApiClient.target(target, Map.of("label", label));
         }
         return target;
-    }
-
-    private TimeRange period(ClientCommand command) {
-        TimeRange period;
-        try {
-            period = TimeRange.parse(since, until, command.shell().clock().getZone());
-        } catch (IllegalArgumentException e) {
-            throw command.misuse("--" + e.getMessage() + ".");
-        }
-        if (period.zone() != null) {
-            command.screen()
-                    .remark("Read in the time zone " + period.zone() + ":"
-                            + (period.since() == null ? "" : " from " + period.since())
-                            + (period.until() == null ? "" : " until just before " + period.until()) + ".");
-        }
-        return period;
     }
 }

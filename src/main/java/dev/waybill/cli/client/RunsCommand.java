@@ -24,17 +24,17 @@ public final class RunsCommand extends ListCommand {
     private RunFilterOptions filter = new RunFilterOptions();
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         return list(remote, filter.appliedTo("/v1/runs", this), Map.of("brief", Boolean.toString(!json())), "No runs.");
     }
 
     @Override
-    String[] headings() {
+    protected String[] headings() {
         return new String[] {"RUN", "WORKFLOW", "STATE", "ACCEPTED", "SUMMARY"};
     }
 
     @Override
-    String[] row(JsonNode run) {
+    protected String[] row(JsonNode run) {
         return new String[] {
             run.path("id").asString(),
             run.path("workflow").asString(),

@@ -23,7 +23,7 @@ public final class ShowCommand extends ClientCommand {
     private RevealOption reveal = new RevealOption();
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         if (reveal.given() && subject.isTask()) {
             throw misuse("--reveal is for one run, not a task.");
         }

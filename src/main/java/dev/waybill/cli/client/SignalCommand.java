@@ -23,7 +23,7 @@ public final class SignalCommand extends ClientCommand {
     private String body = "{}";
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         return print(
                 remote.post(
                         "/v1/runs/" + UrlEncoding.escape(id) + "/signals/" + UrlEncoding.escape(name),

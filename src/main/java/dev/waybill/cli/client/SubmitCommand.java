@@ -44,7 +44,7 @@ public final class SubmitCommand extends ClientCommand {
     private @Nullable Duration timeout;
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         Duration patience = patience();
         var batch = new Batch(this, remote, waits);
         Path path = file.equals("-") ? null : Path.of(file);

@@ -31,7 +31,7 @@ public final class WritesCommand extends ListCommand {
     private boolean csv;
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         if (csv && json()) {
             throw misuse("Give either --csv or --json.");
         }
@@ -45,12 +45,12 @@ public final class WritesCommand extends ListCommand {
     }
 
     @Override
-    String[] headings() {
+    protected String[] headings() {
         return new String[] {"RUN", "STEP", "DESTINATION", "SENT", "STATE", "REFERENCE", "APPROVED BY", "LABELS"};
     }
 
     @Override
-    String[] row(JsonNode write) {
+    protected String[] row(JsonNode write) {
         return new String[] {
             write.path("run").asString(),
             write.path("step").asString(),

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  * @param operation the step's undo once that has begun, and else the step's own
  */
 public record ChildLink(Run parent, Operation operation) {
-    private static final String CANCELLER = "its parent";
+    private static final String CANCELLER = Entry.Cancelled.BY_PARENT;
 
     /** Nothing unless the step waits for its child, or relies on what that has done. */
     public static Optional<ChildLink> of(Run parent, OperationKey step) {

@@ -19,5 +19,10 @@ public enum CaseAction implements Worded {
     /** The run was cancelled. */
     CANCEL,
     /** Evidence arrived while the case was open. */
-    EVIDENCE
+    EVIDENCE;
+
+    /** Whether a person has chosen it. */
+    public boolean chosen() {
+        return this != CANCEL && this != EVIDENCE;
+    }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.activemq.artemis.core.security.Role;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -380,6 +381,8 @@ public sealed interface Entry {
     @JsonTypeName("Cancelled")
     record Cancelled(
             Instant at, String by, boolean queued, @Nullable String obstacle) implements Entry {
+        public static final String BY_PARENT = "its parent";
+
         public Cancelled(Instant at, String by) {
             this(at, by, false, null);
         }

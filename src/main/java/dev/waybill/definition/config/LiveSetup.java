@@ -106,7 +106,7 @@ public final class LiveSetup {
                 given.publicUrl(),
                 given.broker(),
                 given.lease(),
-                given.retention(),
+                given.lifetimes(),
                 given.catchUp(),
                 given.pools(),
                 Map.of(ADMIN, admin),

@@ -7,6 +7,7 @@ import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.Call;
+import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param publicUrl where people reach this Waybill, for links, without a trailing slash
  * @param lease how long a silent node keeps its runs
- * @param retention how long an ended run keeps its payloads
  * @param catchUp how long a ledger that may have gone back in time checks before it writes
  * @param pools workers by name; always has {@code default}
  * @param policies with inherited values filled in; always has {@code default}
@@ -32,7 +32,7 @@ public record Settings(
         @Nullable String publicUrl,
         Broker broker,
         Duration lease,
-        Duration retention,
+        Lifetimes lifetimes,
         Duration catchUp,
         Map<String, Integer> pools,
         Map<String, Client> clients,
@@ -43,9 +43,20 @@ public record Settings(
         Vars vars,
         Transport.@Nullable Proxy proxy) {
     public static final Duration DEFAULT_LEASE = Duration.ofSeconds(15);
-    public static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
     public static final Duration DEFAULT_CATCH_UP = Duration.ofHours(24);
     public static final int DEFAULT_WORKERS = 128;
+
+    /**
+     * How long the ledger keeps things.
+     *
+     * @param payloads of a run, from its end
+     * @param ids of a run, with its key and all else that a purge leaves, from its end; null for ever
+     * @param audit a record of the audit trail
+     */
+    public record Lifetimes(Duration payloads, @Nullable Duration ids, Duration audit) {
+        /** Seven years have up to two leap days. */
+        public static final Lifetimes DEFAULT = new Lifetimes(Duration.ofDays(30), null, Duration.ofDays(7 * 365 + 2));
+    }
 
     public sealed interface Broker {
         /** How many messages of each queue it remembers, to drop a second copy. */

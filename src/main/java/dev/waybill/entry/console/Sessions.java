@@ -3,9 +3,11 @@ package dev.waybill.entry.console;
 import static dev.waybill.service.Refusal.Kind.FORBIDDEN;
 import static dev.waybill.service.Refusal.Kind.UNAUTHENTICATED;
 
+import dev.waybill.core.audit.AuditAction;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.destination.Secret;
+import dev.waybill.service.audit.Audit;
 import dev.waybill.support.text.Ids;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
@@ -15,7 +17,7 @@ import org.springframework.stereotype.Component;
 
 /** Who is signed in. A session holds no rights of its own: each request reads its client from the setup in force. */
 @Component
-record Sessions(LiveSetup setup) {
+record Sessions(LiveSetup setup, Audit audit) {
     private record Pass(String name, Client.Role role, String tokenDigest) {
         static Pass of(Client client, String token) {
             return new Pass(client.name(), client.role(), Ids.digest(token));
@@ -31,6 +33,7 @@ record Sessions(LiveSetup setup) {
         if (client.role() == Client.Role.AGENT) {
             throw FORBIDDEN.because("that is an agent's token, and the console is for reviewers and admins");
         }
+        audit.record(client.name(), AuditAction.SIGN_IN, "console, by token");
         HttpSession earlier = request.getSession(false);
         if (earlier != null && Pass.of(client, token).equals(earlier.getAttribute(PASS))) {
             request.changeSessionId(); // the forms in their other tabs stay good

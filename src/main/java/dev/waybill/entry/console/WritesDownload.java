@@ -3,7 +3,8 @@ package dev.waybill.entry.console;
 import dev.waybill.definition.config.Client;
 import dev.waybill.entry.console.view.Form;
 import dev.waybill.entry.console.view.Links;
-import dev.waybill.entry.http.WriteDownloads;
+import dev.waybill.entry.http.Downloads;
+import dev.waybill.service.writes.Writes;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -12,11 +13,11 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
 @Controller
-record WritesDownload(WriteDownloads downloads) {
+record WritesDownload(Writes writes, Downloads downloads) {
     @GetMapping(Links.WRITES)
     void download(
             Form form, HttpServletRequest request, HttpServletResponse response, @AuthenticationPrincipal Client client)
             throws IOException {
-        downloads.start(form.runFilter(), client, /* marked= */ true, request, response);
+        downloads.start(writes.export(form.runFilter(), client), client, /* marked= */ true, request, response);
     }
 }

@@ -8,16 +8,13 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.HttpMediaTypeNotAcceptableException;
-import org.springframework.web.accept.HeaderContentNegotiationStrategy;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.context.request.ServletWebRequest;
 
 @RestController
-record WritesApi(Writes writes, WriteDownloads downloads) {
+record WritesApi(Writes writes, Downloads downloads) {
     /** Null if the answer is a download. */
     @GetMapping("/v1/writes")
     @Nullable
@@ -26,11 +23,8 @@ record WritesApi(Writes writes, WriteDownloads downloads) {
             throws IOException, HttpMediaTypeNotAcceptableException {
         var query = Parameters.filtering(request, "destination", "cursor", "limit");
         RunFilter filter = query.runFilter();
-        MediaType wanted = new HeaderContentNegotiationStrategy()
-                .resolveMediaTypes(new ServletWebRequest(request))
-                .get(0);
-        if (wanted.equalsTypeAndSubtype(WriteDownloads.CSV)) {
-            downloads.start(filter, client, /* marked= */ false, request, response);
+        if (Downloads.wantedBy(request)) {
+            downloads.start(writes.export(filter, client), client, /* marked= */ false, request, response);
             return null;
         }
         return DatedPage.of(writes.find(filter, query.text("cursor"), query.pageSize(), client), filter.period());

@@ -2,6 +2,7 @@ package dev.waybill.ledger.log;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.core.decision.Awaited;
 import dev.waybill.core.guard.GuardedWrite;
 import dev.waybill.core.report.CaseReport;
@@ -53,6 +54,7 @@ record DerivedRows(CommonTables sql) {
                 write -> Stream.ofNullable(write.counters()).flatMap(change -> change.rows().stream()),
                 this::use);
         ifAny(writes, write -> write.answers().stream(), this::remember);
+        ifAny(writes, write -> write.audit().stream(), this::audit);
         ifAny(writes, write -> write.append().messages().stream(), some -> count(node, some));
     }
 
@@ -195,6 +197,22 @@ record DerivedRows(CommonTables sql) {
                         .text("key", LastAnswers.Row::key)
                         .text("question", LastAnswers.Row::question)
                         .time("at", LastAnswers.Row::at));
+    }
+
+    private void audit(List<AuditRecord> records) {
+        sql.add(
+                """
+                audited AS (
+                    INSERT INTO audit_trail (at, actor, action, target, run)
+                    SELECT at, actor, action, target, run FROM %s WHERE run IN (SELECT run FROM appended)
+                    ORDER BY place)
+                """,
+                new ColumnArrays<>(records)
+                        .time("at", AuditRecord::at)
+                        .text("actor", AuditRecord::actor)
+                        .text("action", AuditRecord::action)
+                        .text("target", AuditRecord::target)
+                        .text("run", AuditRecord::run));
     }
 
     private void count(UUID node, List<Append.Message> messages) {

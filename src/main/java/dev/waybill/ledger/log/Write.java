@@ -1,5 +1,6 @@
 package dev.waybill.ledger.log;
 
+import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.definition.config.QueueNames;
@@ -30,6 +31,7 @@ public record Write(
         @Nullable CounterChange counters,
         List<LastAnswers.Row> answers,
         List<LabelChange> labels,
+        List<AuditRecord> audit,
         CompletableFuture<Boolean> committed) {
     /** @param inputDigest only for a new run */
     @SuppressWarnings("ArrayRecordComponent") // handed to the driver as they are, and never compared
@@ -68,6 +70,7 @@ public record Write(
                 CounterChange.of(append, ledger),
                 LastAnswers.in(append, ledger),
                 LabelChange.of(append, ledger),
+                AuditRecord.in(append.before().run(), append.entries(), append.after()),
                 new CompletableFuture<>());
     }
 

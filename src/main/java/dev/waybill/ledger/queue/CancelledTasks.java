@@ -1,6 +1,9 @@
 package dev.waybill.ledger.queue;
 
+import dev.waybill.core.audit.AuditAction;
+import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.core.run.TaskId;
+import dev.waybill.ledger.search.AuditTrail;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -10,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps which tasks are cancelled, and which run each cancellation is waiting for. */
 @Component
-public record CancelledTasks(JdbcClient jdbc) {
+public record CancelledTasks(JdbcClient jdbc, AuditTrail audit) {
     public record Cancellation(String client, String correlationId, Instant cancelledAt, String cancelledBy) {
         public TaskId task() {
             return new TaskId(client, correlationId);
@@ -22,7 +25,13 @@ public record CancelledTasks(JdbcClient jdbc) {
      * waits for those that {@code task_is_open} has let in.
      */
     public Cancellation add(TaskId task, String by, Instant now) {
-        jdbc.sql("""
+        String target = "task " + task.correlationId() + " of " + task.client();
+        audit.addWith(AuditRecord.of(now, by, AuditAction.CANCEL, target), () -> insert(task, by, now) == 1);
+        return find(task).orElseThrow();
+    }
+
+    private int insert(TaskId task, String by, Instant now) {
+        return jdbc.sql("""
                 INSERT INTO cancelled_tasks (client, correlation_id, cancelled_at, cancelled_by)
                 SELECT :client, :correlation, :now, :by FROM pg_advisory_xact_lock(1, hashtext(:client || ' ' || :correlation))
                 ON CONFLICT DO NOTHING
@@ -32,7 +41,6 @@ public record CancelledTasks(JdbcClient jdbc) {
                 .param("now", now.atOffset(ZoneOffset.UTC))
                 .param("by", by)
                 .update();
-        return find(task).orElseThrow();
     }
 
     public Optional<Cancellation> find(TaskId task) {

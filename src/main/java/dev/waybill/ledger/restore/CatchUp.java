@@ -1,6 +1,9 @@
 package dev.waybill.ledger.restore;
 
+import dev.waybill.core.audit.AuditAction;
+import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.core.decision.Gap;
+import dev.waybill.ledger.search.AuditTrail;
 import dev.waybill.support.threads.Chores;
 import java.sql.Connection;
 import java.time.Duration;
@@ -33,6 +36,7 @@ public class CatchUp {
     private final RestoreDetector restoreDetector;
     private final GapTable table;
     private final JdbcTemplate connections;
+    private final AuditTrail audit;
     private final InstantSource clock;
     private int announcedEra;
 
@@ -40,11 +44,13 @@ public class CatchUp {
             RestoreDetector restoreDetector,
             JdbcClient jdbc,
             DataSource connections,
+            AuditTrail audit,
             InstantSource clock,
             Chores chores) {
         this.restoreDetector = restoreDetector;
         this.table = new GapTable(jdbc);
         this.connections = new JdbcTemplate(connections);
+        this.audit = audit;
         this.clock = clock;
         chores.add("watching for a gap in the ledger", this::watch);
         refresh();
@@ -91,7 +97,8 @@ public class CatchUp {
 
     /** Runs that are accepted from here on send as usual. Those that are open go on catching up. */
     public Status end(String by) {
-        if (table.end(clock.instant(), by)) {
+        Instant now = clock.instant();
+        if (audit.addWith(AuditRecord.of(now, by, AuditAction.END_CATCH_UP, "ledger"), () -> table.end(now, by))) {
             log.info("{} ended catching up", by);
         }
         return refresh();

@@ -22,7 +22,7 @@ final class Where {
     }
 
     /** With a value for each of its {@code ?}. */
-    private Where andWith(String condition, List<?> values) {
+    Where andWith(String condition, List<?> values) {
         if (values.stream().anyMatch(value -> value instanceof String text && text.indexOf(0) >= 0)) {
             conditions.add("false"); // PostgreSQL's text cannot hold NUL, so nothing stored equals this
         } else {

@@ -7,11 +7,13 @@ import dev.waybill.connector.limits.Limiter;
 import dev.waybill.connector.limits.LimiterState;
 import dev.waybill.connector.limits.LimiterStore;
 import dev.waybill.connector.limits.Limiters;
+import dev.waybill.core.audit.AuditAction;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Limits;
 import dev.waybill.service.Rights;
+import dev.waybill.service.audit.Audit;
 import dev.waybill.support.json.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +32,7 @@ import org.springframework.stereotype.Component;
 
 /** How each destination is doing, and an admin's hand on its limiter. */
 @Component
-public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shared, InstantSource clock) {
+public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shared, Audit audit, InstantSource clock) {
     /**
      * @param until when it takes calls again, if that is known
      * @param failures unknown or transient outcomes in a row
@@ -72,19 +74,19 @@ public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shar
 
     /** Calls in flight finish. Runs then wait, each up to its deadline, and spend no attempts. */
     public Status pause(String name, Client client) {
-        return change(name, client, "paused", limiter -> limiter.pause(client.name()));
+        return change(name, client, AuditAction.PAUSE, "paused", limiter -> limiter.pause(client.name()));
     }
 
     public Status resume(String name, Client client) {
-        return change(name, client, "resumed", limiter -> limiter.resume(clock.instant()));
+        return change(name, client, AuditAction.RESUME, "resumed", limiter -> limiter.resume(clock.instant()));
     }
 
     /** Ends the cool-down of an open breaker, and leaves a pause as it is. */
     public Status probe(String name, Client client) {
-        return change(name, client, "asked for a probe of", limiter -> limiter.probe(clock.instant()));
+        return change(name, client, AuditAction.PROBE, "asked for a probe of", limiter -> limiter.probe(clock.instant()));
     }
 
-    private Status change(String name, Client client, String verb, Consumer<Limiter> change) {
+    private Status change(String name, Client client, AuditAction action, String verb, Consumer<Limiter> change) {
         Rights.requireAdmin(client, "pause or resume a destination");
         Destination destination = setup.settings()
                 .find(name)
@@ -93,6 +95,7 @@ public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shar
         if (destination == null) {
             throw NOT_FOUND.because("there is no destination " + Json.write(name));
         }
+        audit.record(client.name(), action, "destination " + name);
         change.accept(limiters.of(name));
         log.info("{} {} {}", client.name(), verb, name);
         return statusOf(destination, shared.backlogs());

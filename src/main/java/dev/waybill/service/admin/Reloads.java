@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.connector.camel.OfflineCamel;
 import dev.waybill.connector.camel.UserRoutes;
+import dev.waybill.core.audit.AuditAction;
 import dev.waybill.core.run.Version;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.InvalidHomeException;
@@ -17,6 +18,7 @@ import dev.waybill.ledger.log.Definitions;
 import dev.waybill.ledger.search.OpenCounts;
 import dev.waybill.service.Refusal;
 import dev.waybill.service.Rights;
+import dev.waybill.service.audit.Audit;
 import dev.waybill.support.memory.Memory;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,6 +60,7 @@ public class Reloads {
     private final Memory memory;
     private final OpenCounts openCounts;
     private final Environment environment;
+    private final Audit audit;
 
     Reloads(
             LiveSetup live,
@@ -66,7 +69,9 @@ public class Reloads {
             Memory memory,
             Follower sources,
             OpenCounts openCounts,
-            Environment environment) {
+            Environment environment,
+            Audit audit) {
+        this.audit = audit;
         this.openCounts = openCounts;
         this.environment = environment;
         this.sources = sources;
@@ -140,6 +145,7 @@ public class Reloads {
             setup = reread();
             changeSources = sources.prepare(setup);
             definitions.register(setup);
+            audit.record(who, AuditAction.RELOAD, "home");
             userRoutes.replaceWith(setup.camelRoutes());
         } catch (InvalidHomeException | UserRoutes.RefusedException e) {
             throw INVALID.because(requireNonNull(e.getMessage()));

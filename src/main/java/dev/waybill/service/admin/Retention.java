@@ -10,6 +10,7 @@ import dev.waybill.ledger.outbox.DeadLetterStore;
 import dev.waybill.ledger.outbox.SentMessages;
 import dev.waybill.ledger.retention.Purges;
 import dev.waybill.ledger.retention.Retentions;
+import dev.waybill.ledger.search.AuditTrail;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.memory.NoRoomException;
 import dev.waybill.support.text.Times;
@@ -40,6 +41,7 @@ public class Retention {
     private final ResultPurges results;
     private final SentMessages sentMessages;
     private final DeadLetterStore deadLetters;
+    private final AuditTrail audit;
     private final InstantSource clock;
     private final Memory memory;
 
@@ -53,6 +55,7 @@ public class Retention {
             ResultPurges results,
             SentMessages sentMessages,
             DeadLetterStore deadLetters,
+            AuditTrail audit,
             InstantSource clock,
             Memory memory,
             Chores chores) {
@@ -62,6 +65,7 @@ public class Retention {
         this.results = results;
         this.sentMessages = sentMessages;
         this.deadLetters = deadLetters;
+        this.audit = audit;
         this.clock = clock;
         this.memory = memory;
         chores.add("purging ended runs", this::runOnce);
@@ -70,7 +74,7 @@ public class Retention {
     public synchronized Duration runOnce() {
         long began = System.nanoTime();
         Duration retention = retentions.inForce();
-        Instant endedBy = Times.later(Instant.EPOCH, clock.instant().minus(retention));
+        Instant endedBy = ago(retention);
         Instant from = reached.endedAt();
         boolean more = purgeBatch(endedBy);
         if (!more) {
@@ -79,7 +83,7 @@ public class Retention {
         if (more) {
             return restAfter(Duration.ofNanos(System.nanoTime() - began), Duration.between(from, reached.endedAt()));
         }
-        if (purges.purgeOutbox() || results.purgeSome()) {
+        if (purges.purgeOutbox() || results.purgeSome() || audit.trim(ago(retentions.ofAudit()))) {
             return Duration.ofNanos(System.nanoTime() - began);
         }
         sentMessages.trim(clock.instant());
@@ -96,6 +100,10 @@ public class Retention {
     static Duration restAfter(Duration took, Duration span) {
         return Comparators.max(
                 Duration.ZERO, Comparators.min(took, span.dividedBy(2).minus(took)));
+    }
+
+    private Instant ago(Duration time) {
+        return Times.later(Instant.EPOCH, clock.instant().minus(time));
     }
 
     /** Returns whether the sweep goes on. */

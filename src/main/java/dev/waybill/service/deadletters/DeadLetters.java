@@ -5,6 +5,8 @@ import static dev.waybill.service.Refusal.Kind.NOT_FOUND;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.core.audit.AuditAction;
+import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Settings;
@@ -13,6 +15,7 @@ import dev.waybill.definition.trigger.Trigger;
 import dev.waybill.ledger.log.Definitions;
 import dev.waybill.ledger.outbox.DeadLetterStore;
 import dev.waybill.ledger.outbox.DeadLetterStore.Letter;
+import dev.waybill.ledger.search.AuditTrail;
 import dev.waybill.ledger.search.OpenCounts;
 import dev.waybill.ledger.search.Page;
 import dev.waybill.service.Document;
@@ -29,6 +32,7 @@ import dev.waybill.support.memory.JsonCost;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.text.Encoding;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +58,8 @@ public record DeadLetters(
         LiveSetup setup,
         Definitions definitions,
         OpenCounts open,
+        AuditTrail audit,
+        InstantSource clock,
         Memory memory) {
     private static final Logger log = LoggerFactory.getLogger(DeadLetters.class);
 
@@ -124,7 +130,7 @@ public record DeadLetters(
             store.release(letter.id());
             throw refused;
         }
-        remove(letter);
+        remove(letter, AuditRecord.onRun(clock.instant(), client.name(), AuditAction.REPLAY, nameOf(letter), receipt.run()));
         log.info(
                 "{} replayed the dead letter {} as the run {}",
                 client.name(),
@@ -149,7 +155,7 @@ public record DeadLetters(
         requireAdmin(client);
         Letter letter = fetch(id, store::claim);
         DeadLetter listed = DeadLetter.of(charged(letter), LISTED_CHARACTERS, maskedFields());
-        remove(letter);
+        remove(letter, AuditRecord.of(clock.instant(), client.name(), AuditAction.DISCARD, nameOf(letter)));
         log.info("{} discarded the dead letter {}", client.name(), letter.id());
         return listed;
     }
@@ -194,8 +200,15 @@ public record DeadLetters(
         return letter;
     }
 
-    private void remove(Letter letter) {
-        store.delete(letter.id());
+    private static String nameOf(Letter letter) {
+        return "dead letter " + letter.id();
+    }
+
+    private void remove(Letter letter, AuditRecord record) {
+        audit.addWith(record, () -> {
+            store.delete(letter.id());
+            return true;
+        });
         queue.removeCopy(letter.id());
     }
 

@@ -129,7 +129,7 @@ public class Recipes {
     private synchronized Duration flush() {
         if (!unwritten.isEmpty()) {
             List.copyOf(unwritten.keySet()).forEach(key -> table.add(requireNonNull(unwritten.remove(key))));
-            table.forget(clock.instant().minus(setup.settings().retention()));
+            table.forget(clock.instant().minus(setup.settings().lifetimes().payloads()));
         }
         return FLUSHING;
     }

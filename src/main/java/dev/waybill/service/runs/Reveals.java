@@ -63,7 +63,7 @@ public record Reveals(Runs runs, Cases cases, RevealLog log, Definitions definit
                     .formatted(owners(report).distinct().collect(joining(" or "))));
         }
         if (hides(report)) {
-            log.record(run.id(), new Reveal(client.name(), clock.instant(), about));
+            log.record(run, new Reveal(client.name(), clock.instant(), about));
         }
         return RunReport.unmasked(run, runs.revealsOf(run));
     }

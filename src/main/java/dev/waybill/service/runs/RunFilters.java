@@ -62,7 +62,7 @@ public final class RunFilters {
                         UNREADABLE.because("a label is a name and a value with a colon between, such as customer:C-1"));
     }
 
-    private static TimeRange period(@Nullable String since, @Nullable String until) {
+    public static TimeRange period(@Nullable String since, @Nullable String until) {
         try {
             return TimeRange.parse(since, until, ZoneId.of("UTC"));
         } catch (IllegalArgumentException e) {

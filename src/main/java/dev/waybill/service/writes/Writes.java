@@ -15,6 +15,7 @@ import dev.waybill.ledger.search.RunIndex;
 import dev.waybill.ledger.search.RunSearch;
 import dev.waybill.service.Rights;
 import dev.waybill.support.memory.Memory;
+import dev.waybill.support.text.Csv;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -82,6 +83,10 @@ public record Writes(RunIndex index, Ledger ledger, Memory memory) {
             }
         }
         return new Page<>(rows, before);
+    }
+
+    public Csv.Sheet export(RunFilter filter, Client client) {
+        return WritesCsv.sheetOf(whole(filter, client), filter.period());
     }
 
     public Whole whole(RunFilter filter, Client client) {

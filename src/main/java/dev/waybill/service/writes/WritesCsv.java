@@ -1,17 +1,17 @@
 package dev.waybill.service.writes;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.waybill.core.report.WriteRow;
+import dev.waybill.support.text.Csv;
+import dev.waybill.support.text.TimeRange;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The report as lines of RFC 4180, with a column for each label. Agents and destinations choose its text, so none of that may run as a formula. */
+/** The report as CSV, with a column for each label. */
 public record WritesCsv(List<String> labels) {
     private record Column(String name, Function<WriteRow, @Nullable Object> value) {}
 
@@ -31,29 +31,23 @@ public record WritesCsv(List<String> labels) {
             new Column("operationId", WriteRow::operationId),
             new Column("purged", WriteRow::purged));
 
-    /** A spreadsheet that expects another separator does not heed our quotes, so a cell may begin after any of them. */
-    private static final Pattern START_OF_A_CELL = Pattern.compile("((?:[,;\\t\\r\\n]|^)[\\s\\h\"]*+)([-=+@－＝＋＠])?");
-
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t\\r\\n]]");
+    public static Csv.Sheet sheetOf(Writes.Whole report, TimeRange period) {
+        var csv = new WritesCsv(report.labels());
+        return new Csv.Sheet(
+                "writes",
+                period,
+                csv.heading(),
+                Iterators.transform(report.batches(), rows -> Lists.transform(rows, csv::line)));
+    }
 
     public String heading() {
-        return line(Stream.concat(
+        return Csv.line(Stream.concat(
                 COLUMNS.stream().map(Column::name), labels.stream().map(name -> "labels." + name)));
     }
 
     public String line(WriteRow row) {
-        return line(Stream.concat(
+        return Csv.line(Stream.concat(
                 COLUMNS.stream().map(column -> Objects.toString(column.value().apply(row), "")),
                 labels.stream().map(name -> row.labels().getOrDefault(name, ""))));
-    }
-
-    private static String line(Stream<String> cells) {
-        return cells.map(WritesCsv::cell).collect(joining(",", "", "\r\n"));
-    }
-
-    static String cell(String text) {
-        String printable = CONTROL.matcher(text).replaceAll("\uFFFD");
-        return StringEscapeUtils.escapeCsv(
-                START_OF_A_CELL.matcher(printable).replaceAll(start -> start.group(2) == null ? "$1" : "$1'$2"));
     }
 }

@@ -46,7 +46,7 @@ class PropertiesTest {
                         null,
                         new Settings.Broker.Embedded("127.0.0.1", 61616, false),
                         Duration.ofSeconds(15),
-                        Duration.ofDays(30),
+                        new Settings.Lifetimes(Duration.ofDays(30), null, Duration.ofDays(2557)),
                         Duration.ofHours(24),
                         Map.of("default", 128),
                         Map.of(),

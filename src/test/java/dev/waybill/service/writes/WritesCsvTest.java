@@ -2,6 +2,7 @@ package dev.waybill.service.writes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.support.text.Csv;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +26,7 @@ class WritesCsvTest {
                         "\",'=1\"",
                         "a\r\n\"=1",
                         "\"a\r\n\"\"'=1\"")
-                .forEach((text, cell) -> assertThat(WritesCsv.cell(text)).isEqualTo(cell));
+                .forEach((text, cell) -> assertThat(Csv.cell(text)).isEqualTo(cell));
     }
 
     @Test
@@ -41,6 +42,6 @@ class WritesCsvTest {
                         "",
                         "a\0b",
                         "a\uFFFDb")
-                .forEach((text, cell) -> assertThat(WritesCsv.cell(text)).isEqualTo(cell));
+                .forEach((text, cell) -> assertThat(Csv.cell(text)).isEqualTo(cell));
     }
 }

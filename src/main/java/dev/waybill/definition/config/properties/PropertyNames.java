@@ -25,7 +25,7 @@ public final class PropertyNames {
 
     /** A {@code *} is a name of the user's choosing. */
     private static final List<Shape> COMMON = Stream.of(
-                    under("", "public-url lease retention catch-up vars.*"),
+                    under("", "public-url lease retention forget-after audit.retention catch-up vars.*"),
                     under("broker.", "address port url username password id-cache-size"),
                     under("proxy.", "url username password except"),
                     under("pools.*.", "workers"),

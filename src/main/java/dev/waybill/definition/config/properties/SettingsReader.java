@@ -52,7 +52,7 @@ public final class SettingsReader {
                 waybill.get("public-url", Secrets::baseUrl),
                 broker(waybill.section("broker")),
                 waybill.get("lease", Durations::parsePositive, Settings.DEFAULT_LEASE),
-                waybill.get("retention", Durations::parsePositive, Settings.DEFAULT_RETENTION),
+                lifetimes(waybill),
                 waybill.get("catch-up", Durations::parsePositive, Settings.DEFAULT_CATCH_UP),
                 pools(waybill.section("pools")),
                 waybill.section("clients").each(this::client),
@@ -70,6 +70,14 @@ public final class SettingsReader {
         configuration.section("server").get("address", text -> text);
         List.of("url", "username", "password")
                 .forEach(key -> configuration.section("spring.datasource").get(key, text -> text));
+    }
+
+    private static Settings.Lifetimes lifetimes(Section waybill) {
+        Settings.Lifetimes usual = Settings.Lifetimes.DEFAULT;
+        return new Settings.Lifetimes(
+                waybill.get("retention", Durations::parsePositive, usual.payloads()),
+                waybill.get("forget-after", text -> text.strip().equals("never") ? null : Durations.parsePositive(text)),
+                waybill.section("audit").get("retention", Durations::parsePositive, usual.audit()));
     }
 
     private Settings.Broker broker(Section broker) {

@@ -123,6 +123,7 @@ class BrowserIT {
                 "/destinations",
                 "/workflows",
                 "/dead-letters",
+                "/audit",
                 "/" + filter,
                 "/bulk" + filter,
                 "/runs" + filter,

@@ -1,7 +1,8 @@
-package dev.waybill.cli.client;
+package dev.waybill.cli.admin;
 
 import dev.waybill.cli.Exit;
 import dev.waybill.cli.Table;
+import dev.waybill.cli.client.ClientCommand;
 import dev.waybill.cli.remote.ApiClient;
 import dev.waybill.support.text.Counts;
 import picocli.CommandLine.Command;
@@ -22,7 +23,7 @@ public final class ReloadCommand extends ClientCommand {
     private boolean dryRun;
 
     @Override
-    Exit run(ApiClient remote) {
+    protected Exit run(ApiClient remote) {
         if (dryRun) {
             return print(remote.post("/v1/reload/dry-run", ""), this::tell);
         }

@@ -1,0 +1,3 @@
+/** Records who did what, and shows that to admins. */
+@org.jspecify.annotations.NullMarked
+package dev.waybill.service.audit;
