@@ -52,13 +52,14 @@ final class Agent {
     }
 
     void begin() {
-        int runs = asOneTask || workflows.haveLocks() ? time.oneOf(List.of(2, 2, 3)) : 1;
+        int runs = asOneTask || workflows.haveLocksOrLimits() ? time.oneOf(List.of(2, 2, 3)) : 1;
         for (int i = 1; i <= runs; i++) {
             String id = "run" + i;
             Workflow workflow = time.oneOf(workflows.submitted());
             JsonNode input = Json.object()
                     .put("p", time.chance(0.5))
                     .put("q", time.chance(0.5))
+                    .put("amount", time.oneOf(List.of(1, 2, 3)))
                     .put("lock", time.chance(0.8) ? "x" : "y");
             time.within(
                     Duration.ofSeconds(i == 1 ? 0 : time.oneOf(List.of(0, 1, 10))),

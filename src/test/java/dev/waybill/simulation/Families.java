@@ -69,6 +69,11 @@ final class Families {
         return below(parent, step).anyMatch(run -> books.apply(run).anyStands());
     }
 
+    /** Whether a write stands that the run, or any below it, has made. */
+    boolean standsWithin(String run) {
+        return withDescendants(run).anyMatch(one -> books.apply(one).anyStands());
+    }
+
     /** Whether nothing of the step stands, and nothing can change that. */
     boolean didNotHappen(String parent, OperationKey step) {
         return !stands(parent, step)

@@ -24,6 +24,7 @@ final class Generator {
     }
 
     private final SplittableRandom random;
+    private final boolean limited;
     private int steps;
 
     /** The most that a run of the workflow can make, with its children. */
@@ -36,6 +37,7 @@ final class Generator {
 
     private Generator(long home) {
         random = new SplittableRandom(home);
+        limited = chance(0.15);
     }
 
     static Workflows workflowsOf(long home) {
@@ -49,8 +51,8 @@ final class Generator {
                 generator.callsOfTheChild = generator.calls;
             }
         }
-        files.add(
-                generator.workflow("first", locks && generator.chance(0.9), locks || generator.child != null ? 3 : 4));
+        boolean severalRuns = locks || generator.limited || generator.child != null;
+        files.add(generator.workflow("first", locks && generator.chance(0.9), severalRuns ? 3 : 4));
         if (locks && generator.chance(0.4)) {
             files.add(generator.workflow("second", generator.chance(0.8), 2));
         }
@@ -74,10 +76,28 @@ final class Generator {
         if (locked) {
             lines.add("lock: customer ${input.lock}");
         }
+        if (limited && chance(0.85)) {
+            lines.addAll(limits());
+        }
         sometimes(0.8, lines, "on-rejected: " + oneOf("compensate", "compensate", "compensate", "review", "skip"));
         sometimes(0.15, lines, "budget: " + oneOf("{calls: 4}", "{calls: 8}", "{cost: 3}", "{time: 1m}"));
         lines.addAll(stages("steps", random.nextInt(1, mostStages + 1), new Nesting(0, 0, 1, false)));
         return String.join("\n", lines) + "\n";
+    }
+
+    /** One limit or two, which a few runs reach. Their windows differ, since two limits may not count the same. */
+    private List<String> limits() {
+        var lines = new ArrayList<>(List.of("limits:", limit(oneOf("2s", "20s", "1h"))));
+        sometimes(0.3, lines, limit(oneOf("5s", "2m")));
+        return lines;
+    }
+
+    private String limit(String per) {
+        String by = chance(0.03) ? "by: '${input.missing}', " : oneOf("", "by: '${input.lock}', ");
+        String most = chance(0.03)
+                ? "sum: '${input.missing}', max: 4"
+                : oneOf("max: 1", "max: 2", "sum: '${input.amount}', max: 2", "sum: '${input.amount}', max: 4");
+        return "  - {%s%s, per: %s}".formatted(by, most, per);
     }
 
     private List<String> stages(String field, int count, Nesting nesting) {
@@ -167,7 +187,7 @@ final class Generator {
             // No child needs x while its parent has y, so no two families wait for each other.
             var fields = new ArrayList<>(List.of(
                     "workflow: " + child,
-                    "input: {p: '${input.q}', q: '${input.p}', lock: %s}"
+                    "input: {p: '${input.q}', q: '${input.p}', amount: '${input.amount}', lock: %s}"
                             .formatted(oneOf("'${input.lock}'", "'${input.lock}'", "'y'"))));
             sometimes(0.1, fields, "undo: none");
             sometimes(0.05, fields, "approval: 'true'");

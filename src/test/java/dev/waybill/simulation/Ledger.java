@@ -9,10 +9,12 @@ import dev.waybill.core.run.Spend;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.ledger.budget.Charge;
+import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.ledger.log.Append;
 import dev.waybill.ledger.log.Custody;
 import dev.waybill.ledger.log.LockMove;
 import dev.waybill.ledger.log.StoredRun;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +30,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What PostgreSQL does for the runs: it keeps their entries at numbered places, who holds each, when to wake it, and the queues of locks. */
+/** What PostgreSQL does for the runs: it keeps their entries at numbered places, who holds each, when to wake it, the queues of locks, and the counters of limits. */
 final class Ledger {
+    private static final UUID IDENTITY = new UUID(0, 0);
     private static final Duration CLAIM_DELAY = Duration.ofMillis(50);
 
     /** A wait for a signal with no limit is parked past this, and only the signal ends it. */
@@ -53,6 +56,7 @@ final class Ledger {
     private final BiConsumer<String, String> claimant;
     private Map<String, Row> rows = new LinkedHashMap<>();
     private List<Queued> queue = new ArrayList<>();
+    private Counters counters = Counters.EMPTY;
     private Budget taskLimits = Budget.NONE;
     private List<Gap> gaps = List.of();
     private Instant lastEntry = Agenda.START;
@@ -99,14 +103,19 @@ final class Ledger {
         String id = append.run();
         Row row = rows.getOrDefault(id, new Row(append.before(), null, null));
         Charge charge = Charge.of(append);
+        CounterChange counted = CounterChange.of(append, IDENTITY);
         if (append.seq() != (rows.containsKey(id) ? row.stored().next() : 0)
-                || (charge != null && !affords(charge, append.after()))) {
+                || (charge != null && !affords(charge, append.after()))
+                || (counted != null && !counters.haveRoomFor(counted))) {
             return false;
         }
         lastEntry = time.now();
         append.entries().forEach(entry -> time.note(writer, () -> id + ": " + Wording.of(entry)));
         if (charge != null && charge.extension() != null) {
             taskLimits = taskLimits.replacing(charge.extension());
+        }
+        if (counted != null) {
+            counters = counters.after(counted);
         }
         Custody custody = append.custody();
         rows.put(
@@ -120,7 +129,7 @@ final class Ledger {
         if (custody.heldBy() != null) {
             time.sooner(() -> wakeIfAtRest(id));
         }
-        Optional.ofNullable(LockMove.of(append, new UUID(0, 0))).ifPresent(this::move);
+        Optional.ofNullable(LockMove.of(append, IDENTITY)).ifPresent(this::move);
         try {
             listeners.forEach(listener -> listener.accept(append));
         } catch (Violation e) {
@@ -163,6 +172,10 @@ final class Ledger {
                 .map(Queued::run);
     }
 
+    BigDecimal usedByOthers(String counter, String run, Instant at) {
+        return counters.usedByOthers(CounterChange.stored(counter, IDENTITY), run, at);
+    }
+
     /** A seed has at most one task with a budget. */
     TaskAccount accountBesides(Run run) {
         List<Entry.Accepted> accepted = new ArrayList<>();
@@ -181,6 +194,7 @@ final class Ledger {
     Runnable backUp() {
         var keptRows = new LinkedHashMap<>(rows);
         var keptQueue = new ArrayList<>(queue);
+        Counters keptCounters = counters;
         Budget keptLimits = taskLimits;
         Instant keptUntil = lastEntry;
         time.note("ledger", () -> "is backed up");
@@ -190,6 +204,7 @@ final class Ledger {
             doomed = false;
             rows = keptRows;
             queue = keptQueue;
+            counters = keptCounters;
             taskLimits = keptLimits;
             gaps = List.of(new Gap(keptUntil, time.now(), time.now().plus(Duration.ofDays(1))));
             List.copyOf(rows.keySet()).forEach(this::free);

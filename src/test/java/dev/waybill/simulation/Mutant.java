@@ -66,7 +66,11 @@ enum Mutant {
     WAIT_FOR_THE_LOCK("Run.needsLock", needed -> false, Breach.NONE, "has its lock", Files.LOCKED),
     KEEP_THE_LOCK_FOR_A_CHILD(
             "ChildSteps.isAtWork:anyMatch", works -> false, Breach.NONE, "has its lock", Files.LOCKED_BESIDE_A_CHILD),
-    LOCK_AGAIN_TO_UNDO("Run.needsLock:isEmpty", nothingStands -> true, Breach.NONE, "has its lock", Files.LOCKED);
+    LOCK_AGAIN_TO_UNDO("Run.needsLock:isEmpty", nothingStands -> true, Breach.NONE, "has its lock", Files.LOCKED),
+    ASK_PAST_A_LIMIT("Tally.against", excess -> List.of(), Breach.NONE, "passes a limit", Files.LIMITED),
+    THE_COMMIT_CHECKS_A_LIMIT(
+            "CounterChange.of:excess", excess -> "so it claims nothing", Breach.NONE, "passes a limit", Files.LIMITED),
+    AN_ENDED_RUN_COUNTS("Usage.allOf:isEmpty", nothingStands -> true, Breach.NONE, "passes a limit", Files.LIMITED);
 
     /** Small workflows, in which a rule is needed within a few seeds. */
     private static final class Files {
@@ -89,6 +93,8 @@ enum Mutant {
                 "lock: ${input.lock}\nsteps: [{" + WRITE + ", each: '${[1, 2]}'" + UNDO + "}, {id: b, wait: 5s}]";
         static final String LOCKED_BESIDE_A_CHILD =
                 "lock: ${input.lock}\nsteps: [{id: p, parallel: [{" + WRITE + "}, {id: c, workflow: child}]}]";
+        static final String LIMITED =
+                "limits: [{sum: '${input.amount}', max: 3, per: 1m}]\nsteps: [{" + WRITE + UNDO + "}]";
 
         static String of(String name, String rest) {
             return "workflow: " + name + "\nowner: ops\non-rejected: compensate\n" + rest;

@@ -5,15 +5,19 @@ import dev.waybill.core.answer.CallResult;
 import dev.waybill.core.decision.Gap;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.Tally.Claim;
 import dev.waybill.engine.routes.CrashPoint;
 import dev.waybill.engine.scheduler.ClaimedRuns;
 import dev.waybill.engine.session.Journal;
 import dev.waybill.ledger.log.Append;
 import dev.waybill.ledger.log.StoredRun;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.springframework.dao.DataAccessResourceFailureException;
 
@@ -27,6 +31,7 @@ final class Node implements Journal, ClaimedRuns {
     private final String run;
     private final String name;
     private final List<Gap> gapsAtStart;
+    private final Set<String> knownCounters = new HashSet<>();
     private Run calling;
     private boolean crashed;
 
@@ -68,6 +73,14 @@ final class Node implements Journal, ClaimedRuns {
     @Override
     public Optional<String> aheadOf(String id) {
         return ledger.aheadOf(id);
+    }
+
+    /** A node takes a counter that it has not met to be empty, and leaves it to the commit to find out. */
+    @Override
+    public BigDecimal usedByOthers(Claim claim, String id, Instant now) {
+        return knownCounters.add(claim.counter()) && time.chance(0.5)
+                ? BigDecimal.ZERO
+                : ledger.usedByOthers(claim.counter(), id, now);
     }
 
     @Override

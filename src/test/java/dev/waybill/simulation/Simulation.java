@@ -55,6 +55,9 @@ final class Simulation {
             ledger.listen(new LockAudit()::admit);
             ledger.listen(taskAudit::admit);
         }
+        if (time.breach() == Breach.NONE) {
+            ledger.listen(new LimitAudit(time, families)::admit);
+        }
         agent.begin();
         if (time.breach() == Breach.RESTORE) {
             time.sooner(() -> {

@@ -40,6 +40,7 @@ class SimulationTest {
         }
         assertThat(tally.unaided()).isGreaterThan(0.6);
         assertThat(tally.hasFallbacksAndChildren()).isTrue();
+        assertThat(tally.hasRunsWithinAndPastLimits()).isTrue();
         assertThat(tally.caseKinds()).contains(CaseKind.UNKNOWN_OUTCOME, CaseKind.REJECTED, CaseKind.APPROVAL);
         if (homes * each >= FOR_THE_RAREST_CASES) {
             // A defect fails its seed before the run is stuck. No workflow is reloaded, so no run can migrate.

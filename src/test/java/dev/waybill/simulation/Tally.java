@@ -24,6 +24,7 @@ final class Tally {
 
     private final Map<Double, LongSummaryStatistics> unaidedByFaultRate = new TreeMap<>();
     private final Map<String, Long> fallbacks = new TreeMap<>();
+    private final Map<String, Long> limits = new TreeMap<>();
     private final Map<RunState, Long> ends = new EnumMap<>(RunState.class);
     private final Map<RunState, Long> children = new EnumMap<>(RunState.class);
     private final Map<CaseKind, Long> cases = new EnumMap<>(CaseKind.class);
@@ -41,6 +42,10 @@ final class Tally {
         if (run.family().origin() != null) {
             children.merge(run.state(), 1L, Long::sum);
         }
+        run.tally()
+                .counts()
+                .values()
+                .forEach(counted -> limits.merge(counted.excess() == null ? "within" : "past", 1L, Long::sum));
         ends.merge(run.state(), 1L, Long::sum);
         for (Case found : run.cases()) {
             cases.merge(found.kind(), 1L, Long::sum);
@@ -62,6 +67,10 @@ final class Tally {
         return !fallbacks.isEmpty() && !children.isEmpty();
     }
 
+    synchronized boolean hasRunsWithinAndPastLimits() {
+        return limits.size() == 2;
+    }
+
     synchronized Set<CaseKind> caseKinds() {
         return Set.copyOf(cases.keySet());
     }
@@ -75,8 +84,8 @@ final class Tally {
         String byRate = unaidedByFaultRate.entrySet().stream()
                 .map(rate -> percent(rate.getValue().getAverage()) + " at a fault rate of " + rate.getKey())
                 .collect(joining(", "));
-        return "unaided:  %s (%s)%nends:     %s%nattempts: %s%ncases:    %s%nactions:  %s%nfallbacks: %s%nchildren: %s"
-                .formatted(percent(unaided()), byRate, ends, attempts, cases, actions, fallbacks, children);
+        return "unaided:  %s (%s)%nends:     %s%nattempts: %s%ncases:    %s%nactions:  %s%nfallbacks: %s%nchildren: %s%nlimits:   %s"
+                .formatted(percent(unaided()), byRate, ends, attempts, cases, actions, fallbacks, children, limits);
     }
 
     private static String percent(double share) {

@@ -1,5 +1,7 @@
 package dev.waybill.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.core.run.Entry;
 
 /** Entries as the lines of a history. */
@@ -45,6 +47,9 @@ final class Wording {
         }
         if (entry instanceof Entry.FellBack fell) {
             return fell.key() + " " + fell.outcome();
+        }
+        if (entry instanceof Entry.Counted counted) {
+            return requireNonNullElse(counted.excess(), "within its limits");
         }
         if (entry instanceof Entry.Signalled signal) {
             return signal.name();

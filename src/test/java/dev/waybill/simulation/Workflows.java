@@ -35,8 +35,11 @@ record Workflows(List<Workflow> all) {
                 .toList();
     }
 
-    boolean haveLocks() {
-        return all.stream().anyMatch(workflow -> workflow.lock() != null);
+    /** Whether their runs can get in each other's way. */
+    boolean haveLocksOrLimits() {
+        return all.stream()
+                .anyMatch(workflow ->
+                        workflow.lock() != null || !workflow.limits().isEmpty());
     }
 
     String source() {

@@ -60,7 +60,7 @@ public record CounterChange(List<Claim> claims, List<Row> rows) {
     }
 
     /** A row may outlast its run's purge, so nobody must be able to guess what it was counted for. */
-    static String stored(String counter, UUID ledger) {
+    public static String stored(String counter, UUID ledger) {
         return Ids.digest(ledger + counter).substring(0, 32);
     }
 }
