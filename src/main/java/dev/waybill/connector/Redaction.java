@@ -1,7 +1,10 @@
 package dev.waybill.connector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.waybill.core.answer.CallResult;
 import dev.waybill.core.answer.Redactor;
 import dev.waybill.definition.destination.Address;
@@ -16,9 +19,9 @@ import dev.waybill.support.json.Json;
 import dev.waybill.support.json.UrlEncoding;
 import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -40,6 +43,10 @@ public final class Redaction {
     /** A path, or a plain word such as "postgres". To hide that would damage the files that a tool reads, and a model writes back. */
     private static final String NO_SECRET = "/.*|[A-Za-z_-]{1,19}";
 
+    /** Every answer needs one, and a destination lasts until the next reload. */
+    private static final LoadingCache<Destination, Redactor> OF_SETTINGS =
+            Caffeine.newBuilder().weakKeys().build(destination -> of(secretsIn(destination)));
+
     private Redaction() {}
 
     /** Has the result hide its destination's secrets. A database's rows are its own data, and stay as they are. */
@@ -54,8 +61,23 @@ public final class Redaction {
 
     /** @param token the OAuth token that the call carried */
     public static Redactor of(@Nullable Destination destination, @Nullable Secret token) {
+        Redactor ofSettings = destination == null ? Redactor.NONE : requireNonNull(OF_SETTINGS.get(destination));
+        return token == null ? ofSettings : ofSettings.and(of(List.of(token.reveal())));
+    }
+
+    public static Redactor of(List<String> secrets) {
+        return secrets.isEmpty()
+                ? Redactor.NONE
+                : new Redactor(secrets.stream()
+                        .filter(secret -> secret.length() >= SHORTEST)
+                        .flatMap(secret -> Stream.of(
+                                secret, formEncoded(secret), UrlEncoding.escape(secret), secret.replace("/", "\\/")))
+                        .toList());
+    }
+
+    private static List<String> secretsIn(Destination destination) {
         var secrets = new ArrayList<String>();
-        Address.Http http = destination == null ? null : destination.address().overHttp();
+        Address.Http http = destination.address().overHttp();
         if (http != null) {
             http.headers().forEach((name, value) -> {
                 if (CREDENTIAL.matcher(name).find()) {
@@ -77,7 +99,7 @@ public final class Redaction {
             secrets.addAll(secretsOf(http.credentials()));
             Transport.Proxy proxy = http.transport().proxy();
             secrets.addAll(secretsOf(proxy == null ? null : proxy.login()));
-        } else if (destination != null && destination.address() instanceof Address.McpOverStdio program) {
+        } else if (destination.address() instanceof Address.McpOverStdio program) {
             program.environment().forEach((name, value) -> {
                 if (CREDENTIAL_VARIABLE.matcher(name).find() && !value.reveal().matches(NO_SECRET)) {
                     secrets.add(value.reveal());
@@ -89,29 +111,14 @@ public final class Redaction {
                                 value.reveal().contains("://") && !found.group().matches(NO_SECRET))
                         .forEach(found -> secrets.add(found.group()));
             });
-        } else if (destination != null && destination.address() instanceof Address.Mail server) {
+        } else if (destination.address() instanceof Address.Mail server) {
             secrets.addAll(secretsOf(server.login()));
-        } else if (destination != null && destination.address() instanceof Address.Database database) {
+        } else if (destination.address() instanceof Address.Database database) {
             Address.PASSWORD.matcher(database.url()).results().forEach(found -> secrets.add(found.group()));
             Stream.ofNullable(database.password()).forEach(password -> secrets.add(password.reveal()));
         }
-        Webhook webhook = destination == null ? null : destination.webhook();
-        for (Secret secret : Arrays.asList(token, webhook == null ? null : webhook.secret())) {
-            if (secret != null) {
-                secrets.add(secret.reveal());
-            }
-        }
-        return of(secrets);
-    }
-
-    public static Redactor of(List<String> secrets) {
-        return secrets.isEmpty()
-                ? Redactor.NONE
-                : new Redactor(secrets.stream()
-                        .filter(secret -> secret.length() >= SHORTEST)
-                        .flatMap(secret -> Stream.of(
-                                secret, formEncoded(secret), UrlEncoding.escape(secret), secret.replace("/", "\\/")))
-                        .toList());
+        Optional.ofNullable(destination.webhook()).map(Webhook::secret).ifPresent(secret -> secrets.add(secret.reveal()));
+        return secrets;
     }
 
     private static List<String> secretsOf(@Nullable Credentials credentials) {

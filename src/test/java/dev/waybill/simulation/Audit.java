@@ -1,5 +1,6 @@
 package dev.waybill.simulation;
 
+import com.google.common.base.Suppliers;
 import dev.waybill.core.decision.Decision;
 import dev.waybill.core.decision.DecisionContext;
 import dev.waybill.core.decision.Next;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Holds one run against the destinations' books, at every commit and once all is quiet. */
@@ -96,7 +98,7 @@ final class Audit {
         if (time.breach() != Breach.NONE) {
             return;
         }
-        List<String> named = run.standing();
+        Supplier<List<String>> named = Suppliers.memoize(run::standing);
         for (Operation operation : run.operations().values()) {
             OperationKey key = operation.key();
             if (operation.risk().writes() && operation.confirmed() && !operation.isOfChild()) {
@@ -109,7 +111,7 @@ final class Audit {
                         key);
             }
             if (!key.undoes() && stands(run, key)) {
-                Violation.unless(named.contains(key.name()), "%s stands, but standing does not name it", key);
+                Violation.unless(named.get().contains(key.name()), "%s stands, but standing does not name it", key);
             }
         }
     }
@@ -256,7 +258,7 @@ final class Audit {
     /** Those that have begun, and those that the run has yet to pass. */
     private static List<OperationKey> callsOf(Run run) {
         return Stream.concat(
-                        run.workflow().stages().stream().flatMap(stage -> run.keysOf(stage).stream()),
+                        run.places().all().stream(),
                         run.operations().keySet().stream().map(OperationKey::call))
                 .distinct()
                 .toList();

@@ -93,10 +93,10 @@ final class Generator {
     }
 
     private String limit(String per) {
-        String by = chance(0.03) ? "by: '${input.missing}', " : oneOf("", "by: '${input.lock}', ");
-        String most = chance(0.03)
+        String by = chance(0.02) ? "by: '${input.missing}', " : oneOf("", "by: '${input.lock}', ");
+        String most = chance(0.02)
                 ? "sum: '${input.missing}', max: 4"
-                : oneOf("max: 1", "max: 2", "sum: '${input.amount}', max: 2", "sum: '${input.amount}', max: 4");
+                : oneOf("max: 1", "max: 2", "sum: '${input.amount}', max: 3", "sum: '${input.amount}', max: 5");
         return "  - {%s%s, per: %s}".formatted(by, most, per);
     }
 

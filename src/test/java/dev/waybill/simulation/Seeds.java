@@ -49,7 +49,7 @@ final class Seeds {
             for (int done = 1; done <= homes; done++) {
                 played.get(done - 1).join().ifPresent(failures::add);
                 if (done % HOMES_OF_A_LINE == 0) {
-                    System.out.printf("%s: %d seeds%n", watch, done * each);
+                    System.out.printf("%d s: %d seeds%n", watch.elapsed().toSeconds(), done * each);
                 }
             }
             return failures;

@@ -30,6 +30,7 @@ final class Paging {
 
     private static final Pattern PARAMETER =
             Pattern.compile(";\\s*+([^=;\\s]++)\\s*+=\\s*+(\"(?:[^\"\\\\]++|\\\\.)*+\"|[^;]*+)");
+    private static final Pattern BETWEEN_RELATIONS = Pattern.compile("[\"'\\s]+");
 
     /** What follows a page. */
     enum Sequel {
@@ -164,7 +165,7 @@ final class Paging {
                 .results()
                 .filter(parameter -> parameter.group(1).equalsIgnoreCase("rel"))
                 .limit(1)
-                .flatMap(rel -> Stream.of(rel.group(2).split("[\"'\\s]+")))
+                .flatMap(rel -> BETWEEN_RELATIONS.splitAsStream(rel.group(2)))
                 .anyMatch("next"::equalsIgnoreCase);
     }
 }

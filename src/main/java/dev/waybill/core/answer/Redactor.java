@@ -39,7 +39,10 @@ public final class Redactor {
         return new Redactor(all);
     }
 
-    Redactor and(Redactor other) {
+    public Redactor and(Redactor other) {
+        if (hidesNothing() || other.hidesNothing()) {
+            return hidesNothing() ? other : this;
+        }
         return new Redactor(
                 Stream.concat(spellings.stream(), other.spellings.stream()).toList());
     }

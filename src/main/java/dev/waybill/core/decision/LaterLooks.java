@@ -12,6 +12,7 @@ import dev.waybill.support.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ public final class LaterLooks {
     /** A look that fails is made again so often, before the next one that is due takes its place. */
     private static final int RETRIES = 5;
 
+    private static final Comparator<Due> SOONEST_FIRST =
+            Comparator.comparing(Due::at).thenComparing(due -> due.key().toString());
+
     /** @param id of the revision to look for */
     public record Due(OperationKey key, UUID id, Instant at) {}
 
@@ -39,11 +43,12 @@ public final class LaterLooks {
         if (run.stuck()) {
             return List.of();
         }
-        return run.operations().values().stream()
-                .flatMap(write -> of(run, write).stream())
-                .sorted(Comparator.comparing(Due::at)
-                        .thenComparing(due -> due.key().toString()))
-                .toList();
+        var looks = new ArrayList<Due>();
+        for (Operation write : run.operations().values()) {
+            of(run, write).ifPresent(looks::add);
+        }
+        looks.sort(SOONEST_FIRST);
+        return looks;
     }
 
     public static Optional<Instant> first(Run run) {
@@ -62,7 +67,9 @@ public final class LaterLooks {
         if (confirmedAt != null && audited(write, lookup)) {
             next(write, write.id(), confirmedAt, Duration.ZERO).ifPresent(due::add);
         }
-        return due.stream().min(Comparator.comparing(Due::at)).filter(any -> isQuiet(run, write));
+        return due.isEmpty() || !isQuiet(run, write)
+                ? Optional.empty()
+                : Optional.of(Collections.min(due, SOONEST_FIRST));
     }
 
     static Map<UUID, Instant> absences(Operation write) {

@@ -141,9 +141,7 @@ public final class RunRules {
 
     /** Where the run has got to: its next undo, its first step that is not settled, or else its last. */
     public static OperationKey place(Run run) {
-        List<OperationKey> calls = run.workflow().stages().stream()
-                .flatMap(stage -> run.keysOf(stage).stream())
-                .toList();
+        List<OperationKey> calls = run.places().all();
         return calls.stream()
                 .filter(key -> !settled(run, key))
                 .findFirst()

@@ -8,10 +8,12 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** The scheme, host and port of a URL. */
 public final class Origin {
     private static final Pattern NOT_IN_A_URL = Pattern.compile("[ \"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
+    private static final Pattern ABOVE_THE_ROOT = Pattern.compile("^(\\w+://[^/]+)(/\\.\\.)+(?=/)");
 
     private Origin() {}
 
@@ -21,17 +23,17 @@ public final class Origin {
      */
     public static Optional<String> resolve(Destination destination, Request.Http answered, String address) {
         String home = destination.address().url();
-        String page =
-                (answered.path().startsWith("/") ? home + answered.path() : answered.path()).replaceFirst("\\?.*", "");
+        String page = StringUtils.substringBefore(
+                answered.path().startsWith("/") ? home + answered.path() : answered.path(), '?');
         String reference = NOT_IN_A_URL
-                .matcher(address.strip().replaceFirst("#.*", ""))
+                .matcher(StringUtils.substringBefore(address.strip(), '#'))
                 .replaceAll(found -> UrlEncoding.escape(found.group()));
         try {
             // Java resolves by RFC 2396, which differs for a bare query, and for a path that climbs above the root.
             URI url = reference.startsWith("?") ? new URI(page + reference) : new URI(page).resolve(new URI(reference));
             return reference.isEmpty() || !same(url, new URI(home))
                     ? Optional.empty()
-                    : Optional.of(url.toASCIIString().replaceFirst("^(\\w+://[^/]+)(/\\.\\.)+(?=/)", "$1"))
+                    : Optional.of(ABOVE_THE_ROOT.matcher(url.toASCIIString()).replaceFirst("$1"))
                             .map(requireNonNull(destination.address().overHttp())::withoutQuery);
         } catch (URISyntaxException unusable) {
             return Optional.empty();

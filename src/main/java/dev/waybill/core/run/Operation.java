@@ -82,7 +82,12 @@ public record Operation(
     }
 
     public boolean inFlight() {
-        return attempts.stream().anyMatch(Attempt::inFlight);
+        for (Attempt attempt : attempts) {
+            if (attempt.inFlight()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether it is a write of which nobody can say yet how often it happened. */

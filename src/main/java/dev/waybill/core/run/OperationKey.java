@@ -2,13 +2,14 @@ package dev.waybill.core.run;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.base.Splitter;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Plan;
 import dev.waybill.definition.workflow.Stage;
 import dev.waybill.definition.workflow.Undo;
 import dev.waybill.definition.workflow.Workflow;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
  */
 public record OperationKey(String step, List<Integer> items, boolean undoes) {
     private static final String UNDO = "/undo";
+    private static final Splitter INDEXES = Splitter.on("][");
 
     public static OperationKey call(String step) {
         return at(step, List.of());
@@ -45,7 +47,7 @@ public record OperationKey(String step, List<Integer> items, boolean undoes) {
                 ? new OperationKey(name, List.of(), undoes)
                 : new OperationKey(
                         name.substring(0, bracket),
-                        Stream.of(name.substring(bracket + 1, name.length() - 1).split("]\\[", -1))
+                        INDEXES.splitToStream(name.substring(bracket + 1, name.length() - 1))
                                 .map(Integer::valueOf)
                                 .toList(),
                         undoes);
@@ -70,7 +72,9 @@ public record OperationKey(String step, List<Integer> items, boolean undoes) {
     }
 
     public OperationKey withItem(int index) {
-        return at(step, Stream.concat(items.stream(), Stream.of(index)).toList());
+        var longer = new ArrayList<>(items);
+        longer.add(index);
+        return at(step, List.copyOf(longer));
     }
 
     /** The place of a stage that it stands in or can see, among the same items. */
@@ -101,9 +105,14 @@ public record OperationKey(String step, List<Integer> items, boolean undoes) {
 
     /** As reports list it: {@code charge}, or {@code line[2]}. */
     public String name() {
-        return items.isEmpty()
-                ? step
-                : items.stream().map(String::valueOf).collect(Collectors.joining("][", step + "[", "]"));
+        if (items.isEmpty()) {
+            return step;
+        }
+        var name = new StringBuilder(step);
+        for (int index : items) {
+            name.append('[').append(index).append(']');
+        }
+        return name.toString();
     }
 
     /** For sentences: {@code charge}, or {@code the undo of charge}. */

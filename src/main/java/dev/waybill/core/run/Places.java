@@ -12,6 +12,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Unfolds a stage into the operations that it has in one run, as far as its lists, choices and fallbacks are known by now. */
 public record Places(Run run) {
+    /** Those of the whole workflow. */
+    public List<OperationKey> all() {
+        var keys = new ArrayList<OperationKey>();
+        for (Stage stage : run.workflow().stages()) {
+            collect(stage, List.of(), keys);
+        }
+        return keys;
+    }
+
     /** In the order of the file. A list that has not begun has one. */
     public List<OperationKey> of(Stage stage, List<Integer> items) {
         var keys = new ArrayList<OperationKey>();

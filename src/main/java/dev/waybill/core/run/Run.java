@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -140,7 +141,7 @@ public record Run(
         if (ended != null) {
             return ended.state();
         }
-        if (cases.stream().anyMatch(Case::open)) {
+        if (hasOpenCase(any -> true)) {
             return RunState.NEEDS_REVIEW;
         }
         return halted() ? RunState.COMPENSATING : RunState.RUNNING;
@@ -255,16 +256,26 @@ public record Run(
     }
 
     public List<Case> openCases() {
-        return cases.stream().filter(Case::open).toList();
+        return cases.isEmpty() ? List.of() : cases.stream().filter(Case::open).toList();
     }
 
     /** Whether Waybill is to leave it alone until a person has resolved a {@link CaseKind#STUCK} case. */
     public boolean stuck() {
-        return cases.stream().anyMatch(found -> found.open() && found.kind() == CaseKind.STUCK);
+        return hasOpenCase(found -> found.kind() == CaseKind.STUCK);
     }
 
     public boolean hasOpenCase(OperationKey key) {
-        return cases.stream().anyMatch(found -> found.open() && found.key().equals(key));
+        return hasOpenCase(found -> found.key().equals(key));
+    }
+
+    /** A loop, since every step of every route asks. */
+    private boolean hasOpenCase(Predicate<Case> wanted) {
+        for (Case found : cases) {
+            if (found.open() && wanted.test(found)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Version policyOf(OperationKey key) {
@@ -312,8 +323,7 @@ public record Run(
     }
 
     private Stream<Operation> writes() {
-        return workflow.stages().stream()
-                .flatMap(stage -> keysOf(stage).stream())
+        return places().all().stream()
                 .map(operations::get)
                 .filter(operation -> operation != null && operation.risk().writes());
     }
