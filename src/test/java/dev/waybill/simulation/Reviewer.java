@@ -121,6 +121,7 @@ final class Reviewer {
                 null,
                 didNotHappen(run, open),
                 books.done(open.key())
+                        .filter(effect -> open.kind() != CaseKind.APPROVAL)
                         .map(effect -> effect.json(time.now()))
                         .orElse(action == CaseAction.CONFIRM ? Json.object() : null),
                 Revision.NONE,

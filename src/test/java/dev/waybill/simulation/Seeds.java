@@ -12,15 +12,17 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 
 /** Plays seeds on every core. Compiling routes takes longer than simulating, so many seeds in a row share a home. */
 final class Seeds {
     static final int OF_A_HOME = 200;
 
-    private static final int HOMES_OF_A_LINE = 10;
+    private static final int HOMES_OF_A_LINE = 25;
+    private static final int HOMES_TO_WARM_UP = 100;
     private static final List<Breach> BREACHES = List.copyOf(EnumSet.complementOf(EnumSet.of(Breach.NONE)));
 
     private Seeds() {}
@@ -37,9 +39,8 @@ final class Seeds {
     /** Plays the first {@code each} seeds of each home. Returns the failures, each home's first, in order. */
     static List<AssertionError> play(long fromHome, long homes, int each, Tally tally) {
         var watch = Stopwatch.createStarted();
-        // More would starve the compiler, which needs a core for the first minutes.
-        ExecutorService players =
-                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        int cores = Runtime.getRuntime().availableProcessors();
+        var players = new ThreadPoolExecutor(cores, 2 * cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
         try {
             List<CompletableFuture<Optional<AssertionError>>> played = LongStream.range(fromHome, fromHome + homes)
                     .mapToObj(home ->
@@ -48,6 +49,10 @@ final class Seeds {
             var failures = new ArrayList<AssertionError>();
             for (int done = 1; done <= homes; done++) {
                 played.get(done - 1).join().ifPresent(failures::add);
+                if (done == HOMES_TO_WARM_UP) {
+                    // A core idles while one thread of a seed wakes the next. Until now, the JIT compiler has needed that time.
+                    players.setCorePoolSize(2 * cores);
+                }
                 if (done % HOMES_OF_A_LINE == 0) {
                     System.out.printf("%d s: %d seeds%n", watch.elapsed().toSeconds(), done * each);
                 }

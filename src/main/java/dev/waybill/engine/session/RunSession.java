@@ -246,11 +246,15 @@ public final class RunSession {
         }
     }
 
-    /** What it has seen and the ledger may not have. That is never dropped, whoever has the run now. */
+    /**
+     * What it has seen and the ledger may not have. That is never dropped, whoever has the run now. Its word to a child is an intent instead:
+     * only the commit starts or cancels the child, so without that it is decided anew.
+     */
     public synchronized List<Entry.Observation> uncommittedObservations() {
         return staged.stream()
                 .filter(Entry.Observation.class::isInstance)
                 .map(Entry.Observation.class::cast)
+                .filter(seen -> !run.operation(seen.key()).isOfChild())
                 .toList();
     }
 

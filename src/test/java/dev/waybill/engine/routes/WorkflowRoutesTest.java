@@ -276,6 +276,17 @@ class WorkflowRoutesTest extends CamelTestSupport {
     }
 
     @Test
+    void theStartOfAChildIsDecidedAnewAfterACollision() {
+        commits = append -> false;
+        RunSession session = accepted(Steps.step("c", "workflow: other"));
+
+        assertThatThrownBy(() -> carry(session)).isInstanceOf(RunSession.Overtaken.class);
+
+        assertThat(session.run().operation(OperationKey.call("c")).awaitsWord()).isTrue();
+        assertThat(session.uncommittedObservations()).isEmpty();
+    }
+
+    @Test
     void aCallGivesBackItsPlaceIfTheLedgerFailsJustAfterItWasAdmitted() {
         taskBudget = new Budget(5L, null, null, null);
         waitForAPermit = Duration.ofSeconds(1);

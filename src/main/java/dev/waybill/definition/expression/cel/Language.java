@@ -1,5 +1,7 @@
 package dev.waybill.definition.expression.cel;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.cel.checker.CelStandardDeclarations;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelOptions;
@@ -56,6 +58,12 @@ public final class Language {
     private static final CelCompiler COMPILER = compiler();
     private static final CelRuntime RUNTIME = runtime();
 
+    /** Workflows repeat their expressions, and so do the versions of one. */
+    private static final Cache<String, CelAbstractSyntaxTree> COMPILED = CacheBuilder.newBuilder()
+            .maximumWeight(5L * MAX_CHARACTERS)
+            .weigher((String source, CelAbstractSyntaxTree tree) -> source.length())
+            .build();
+
     private Language() {}
 
     public static CelAbstractSyntaxTree compile(String source, Vocabulary vocabulary) {
@@ -66,8 +74,14 @@ public final class Language {
             throw new IllegalArgumentException(
                     "the expression is longer than the limit of 10,000 characters; split it, or move its data into the input");
         }
+        CelAbstractSyntaxTree known = COMPILED.getIfPresent(source);
+        if (known != null) {
+            return known;
+        }
         try {
-            return COMPILER.compile(source).getAst();
+            CelAbstractSyntaxTree tree = COMPILER.compile(source).getAst();
+            COMPILED.put(source, tree);
+            return tree;
         } catch (CelValidationException invalid) {
             throw new IllegalArgumentException(
                     explain(source, invalid.getErrors().get(0).getMessage(), vocabulary), invalid);
