@@ -48,7 +48,7 @@ public final class LaterLooks {
             of(run, write).ifPresent(looks::add);
         }
         looks.sort(SOONEST_FIRST);
-        return looks;
+        return List.copyOf(looks);
     }
 
     public static Optional<Instant> first(Run run) {
