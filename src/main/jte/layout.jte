@@ -1,3 +1,4 @@
+@import dev.waybill.support.text.Actors
 @import gg.jte.Content
 @param Frame frame
 @param String title
@@ -35,7 +36,7 @@
     </nav>
     <form class="who" method="post" action="/sign-out">
       @template.csrf(frame)
-      <span>${frame.client().name()}</span>
+      <span>${Actors.shortNameOf(frame.client().name())}</span>
       <button class="quiet">Sign out</button>
     </form>
   </header>

@@ -16,7 +16,7 @@
 @elseif(found.actions().isEmpty())
   <p class="notice">Evidence has just arrived, and is resolving this case.</p>
 @elseif(found.actions().contains(CaseAction.APPROVE) && !file.view().permitted().contains(CaseAction.APPROVE))
-  <p class="notice">You ${frame.client().name().equals(file.run().client()) ? "started this run" : "changed this request"}, so someone else has to approve it.</p>
+  <p class="notice">You ${frame.client().is(file.run().client()) ? "started this run" : "changed this request"}, so someone else has to approve it.</p>
 @endif
 @for(boolean overruling : List.of(false, true))
   @if(overruling && offers.stream().anyMatch(Offer::overrulesDoubt))

@@ -14,6 +14,13 @@ public record PublicUrl(LiveSetup setup, Environment environment) {
         return requireNonNullElse(setup.settings().publicUrl(), local());
     }
 
+    /** The same, except that without a public URL a caller who says {@code localhost} is answered in kind. */
+    public String forCallerOf(String host) {
+        return setup.settings().publicUrl() == null && host.equalsIgnoreCase("localhost")
+                ? local().replace("//127.0.0.1:", "//localhost:")
+                : get();
+    }
+
     /** Where a program on this machine reaches it. */
     public String local() {
         return ServerAddress.localUrl(

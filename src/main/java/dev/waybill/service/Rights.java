@@ -58,7 +58,7 @@ public final class Rights {
     public static Optional<String> objectionTo(CaseAction action, Run run, Case open, Client client) {
         return switch (action) {
             case APPROVE ->
-                client.name().equals(run.accepted().client())
+                client.is(run.accepted().client())
                         ? Optional.of("nobody approves their own request")
                         : open.kind() == CaseKind.APPROVAL && new Review(run, open).revisedBy(client.name())
                                 ? Optional.of("nobody approves a request that they have revised")

@@ -6,6 +6,7 @@ import dev.waybill.cli.Screen;
 import dev.waybill.connector.http.StandaloneHttp;
 import dev.waybill.connector.mail.MailProbe;
 import dev.waybill.connector.sql.DatabaseProbe;
+import dev.waybill.definition.config.Oidc;
 import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.destination.Address;
 import dev.waybill.definition.destination.Destination;
@@ -15,6 +16,7 @@ import dev.waybill.definition.sql.SqlText;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Workflow;
+import dev.waybill.service.signin.SingleSignOn;
 import dev.waybill.support.threads.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
-/** Tries to reach a home's destinations, and writes nothing to them. */
+/** Tries to reach a home's destinations and its issuer, and writes nothing to them. */
 record Connections(Setup setup, StandaloneHttp http) {
     private static final int MOST_TENANTS = 20;
     private static final int AT_ONCE = 8;
@@ -70,7 +72,17 @@ record Connections(Setup setup, StandaloneHttp http) {
                         "the other " + (destination.tenants().size() - MOST_TENANTS) + " of its tenants")));
             }
         }
+        Oidc oidc = setup.settings().oidc();
+        if (oidc != null) {
+            trials.add(CompletableFuture.supplyAsync(() -> trial(oidc), threads));
+        }
         return trials;
+    }
+
+    private static Trial trial(Oidc oidc) {
+        return SingleSignOn.tryToReach(oidc)
+                .map(trouble -> new Trial(List.of("waybill.oidc.issuer: failed: " + trouble), true))
+                .orElse(new Trial(List.of("waybill.oidc.issuer: reached"), false));
     }
 
     private Trial trial(Destination destination) {

@@ -143,8 +143,11 @@ public class HttpClients implements AutoCloseable {
 
     private static SSLSocket secure(Socket socket, String host, int port, Object attachment, HttpContext context)
             throws IOException {
-        Transport.Tls tls = ((Transfer) context).tls();
-        TlsSocketStrategy strategy = tls == null
+        return strategyFor(((Transfer) context).tls()).upgrade(socket, host, port, attachment, context);
+    }
+
+    public static TlsSocketStrategy strategyFor(Transport.@Nullable Tls tls) {
+        return tls == null
                 ? USUAL_TLS
                 : new DefaultClientTlsStrategy(
                         tls.context(),
@@ -153,7 +156,6 @@ public class HttpClients implements AutoCloseable {
                         SSLBufferMode.STATIC,
                         HostnameVerificationPolicy.BOTH,
                         HttpsSupport.getDefaultHostnameVerifier());
-        return strategy.upgrade(socket, host, port, attachment, context);
     }
 
     private static String @Nullable [] orUsual(List<String> choices) {

@@ -27,6 +27,7 @@ import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.text.Actors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,12 +126,13 @@ public record Review(Run run, Case open, @Nullable Migration migration) {
                         .anyMatch(earlier -> earlier.key().equals(open.key())
                                 && earlier.resolution() != null
                                 && earlier.resolution().action() == REVISE
-                                && earlier.resolution().by().equals(person))
-                || (!open.key().undoes() && run.family().inherited().revisedBy().contains(person))
+                                && Actors.same(earlier.resolution().by(), person))
+                || (!open.key().undoes()
+                        && run.family().inherited().revisedBy().stream().anyMatch(by -> Actors.same(by, person)))
                 || (!open.key().undoes()
                         && run.history().amendments().stream()
                                 .anyMatch(made -> made instanceof Entry.Corrected corrected
-                                        && corrected.by().equals(person)
+                                        && Actors.same(corrected.by(), person)
                                         && !corrected
                                                 .at()
                                                 .isAfter(operation().frozen().at())));

@@ -53,7 +53,9 @@ final class SpecificationBuilder {
         if (workflow.input() != null) {
             warnings.input(workflow, workflow.input());
         }
-        warnings.ownersWithoutReviewer(workflow, settings.clients().values());
+        if (settings.oidc() == null) { // otherwise only the issuer knows who is in a team
+            warnings.ownersWithoutReviewer(workflow, settings.clients().values());
+        }
         RunOutcomes cancellation = RunOutcomes.ofCancellation(run, settings);
         return new Specification(
                 workflow.name(),

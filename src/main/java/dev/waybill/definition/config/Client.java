@@ -3,13 +3,15 @@ package dev.waybill.definition.config;
 import dev.waybill.definition.destination.Hmac;
 import dev.waybill.definition.destination.Secret;
 import dev.waybill.definition.workflow.Budget;
+import dev.waybill.support.text.Actors;
 import dev.waybill.support.text.Worded;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Someone who may use Waybill.
+ * Someone who may use Waybill: a client that the home declares, or a person who has signed in at its issuer.
  *
  * @param tokens several while one is being replaced
  * @param webhook where it hears of its runs
@@ -45,6 +47,17 @@ public record Client(
     /** An agent that may submit any workflow, for runs that start at no door. */
     public static Client withoutToken(String name, Set<String> tenants, Budget budget) {
         return new Client(name, List.of(), Role.AGENT, Set.of(), Set.of(), Set.of(), tenants, budget, null);
+    }
+
+    /** With a further token, which it has just shown. */
+    public Client with(Secret token) {
+        List<Secret> all = Stream.concat(tokens.stream(), Stream.of(token)).toList();
+        return new Client(name, all, role, teams, workflows, destinations, tenants, budget, webhook);
+    }
+
+    /** Whether a recorded name means this client. A person's name may have changed since. */
+    public boolean is(String actor) {
+        return Actors.same(name, actor);
     }
 
     public boolean maySubmit(String workflow) {

@@ -115,7 +115,8 @@ public final class LiveSetup {
                 given.policies(),
                 given.canaries(),
                 given.vars(),
-                given.proxy());
+                given.proxy(),
+                given.oidc());
         return new Setup(
                 settings,
                 setup.workflows(),

@@ -8,6 +8,7 @@ import dev.waybill.definition.config.properties.Section;
 import dev.waybill.definition.destination.Secret;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
+import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -52,6 +53,11 @@ public final class ServerAddress {
         return literal == null ? address.equalsIgnoreCase("localhost") : literal.isLoopbackAddress();
     }
 
+    /** Whether nobody on a network can read or change what goes there. */
+    public static boolean isConfidential(URI url) {
+        return url.getHost() != null && ("https".equalsIgnoreCase(url.getScheme()) || isLoopback(url.getHost()));
+    }
+
     public String url() throws InvalidHomeException {
         Section server = section("server");
         String url = localUrl(key -> server.get(key, text -> text), server.get("port", text -> text, DEFAULT_PORT));
@@ -74,6 +80,7 @@ public final class ServerAddress {
                 .filter(client -> Client.Role.ADMIN
                         .word()
                         .equalsIgnoreCase(configuration.section(client).get("role", word -> word)))
+                .filter(client -> configuration.section(client).has("token"))
                 .findFirst()
                 .map(client -> section(client)
                         .get(

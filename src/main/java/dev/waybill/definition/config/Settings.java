@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param policies with inherited values filled in; always has {@code default}
  * @param canaries by the name of the policy that they stand in for
  * @param proxy the way out for announcements, and for destinations that name none
+ * @param oidc null without single sign-on
  */
 public record Settings(
         @Nullable String publicUrl,
@@ -41,7 +42,8 @@ public record Settings(
         Map<String, Policy> policies,
         Map<String, Canary> canaries,
         Vars vars,
-        Transport.@Nullable Proxy proxy) {
+        Transport.@Nullable Proxy proxy,
+        @Nullable Oidc oidc) {
     public static final Duration DEFAULT_LEASE = Duration.ofSeconds(15);
     public static final Duration DEFAULT_CATCH_UP = Duration.ofHours(24);
     public static final int DEFAULT_WORKERS = 128;

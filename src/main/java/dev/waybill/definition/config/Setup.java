@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.springframework.core.env.PropertySource;
 
 /**
@@ -55,6 +56,24 @@ public record Setup(
                 .flatMap(Action::calls)
                 .forEach(call -> call.destination().ifPresent(names::add));
         return names;
+    }
+
+    /** Every team that the home names anywhere. */
+    public Set<String> teams() {
+        var teams = new TreeSet<>(settings.teams().keySet());
+        settings.teams().values().stream()
+                .flatMap(team -> Stream.ofNullable(team.escalateTo()))
+                .forEach(teams::add);
+        settings.clients().values().forEach(client -> teams.addAll(client.teams()));
+        settings.destinations().values().stream()
+                .flatMap(destination ->
+                        Stream.ofNullable(destination.admittance().approval()))
+                .forEach(approval -> teams.add(approval.approvers()));
+        for (Workflow workflow : withGuards().values()) {
+            teams.add(workflow.owner());
+            workflow.actions().map(Action::owner).forEach(teams::add);
+        }
+        return teams;
     }
 
     /** Of the guards that have a port of their own, by the destination's name. */

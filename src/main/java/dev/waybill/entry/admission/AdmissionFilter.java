@@ -1,6 +1,7 @@
 package dev.waybill.entry.admission;
 
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.entry.access.IssuedTokens;
 import dev.waybill.service.Document;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.memory.Share;
@@ -18,7 +19,8 @@ import org.springframework.util.function.SingletonSupplier;
  * A request gets a thread only once its body has arrived, and gives it back before its answer has left. In between it has a turn, and a
  * share of the memory.
  */
-record AdmissionFilter(Memory memory, LiveSetup setup, Turns turns, WaitingRoom room) implements Filter {
+record AdmissionFilter(Memory memory, LiveSetup setup, IssuedTokens issued, Turns turns, WaitingRoom room)
+        implements Filter {
     /** A form of the console may hold 1 MiB of JSON, which percent-encoding triples. */
     private static final int MAX_FORM_BYTES = 4 << 20;
 
@@ -76,6 +78,7 @@ record AdmissionFilter(Memory memory, LiveSetup setup, Turns turns, WaitingRoom 
     private boolean isKnown(HttpServletRequest request) {
         return BearerTokens.ofAnySdk(request)
                         .anyMatch(token -> setup.authenticate(token).isPresent())
-                || request.getSession(false) != null;
+                || request.getSession(false) != null
+                || issued.clientOf(request, BearerTokens.ofAnySdk(request)).isPresent();
     }
 }

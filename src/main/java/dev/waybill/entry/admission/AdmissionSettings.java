@@ -1,6 +1,7 @@
 package dev.waybill.entry.admission;
 
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.entry.access.IssuedTokens;
 import dev.waybill.support.memory.Memory;
 import jakarta.servlet.DispatcherType;
 import org.apache.coyote.AbstractProtocol;
@@ -23,10 +24,10 @@ class AdmissionSettings {
 
     @Bean
     FilterRegistrationBean<AdmissionFilter> admission(
-            Memory memory, LiveSetup setup, WaitingRoom room, Environment environment) {
+            Memory memory, LiveSetup setup, IssuedTokens issued, WaitingRoom room, Environment environment) {
         int threads = environment.getProperty("server.tomcat.threads.max", Integer.class, USUAL_THREADS);
         var registration = new FilterRegistrationBean<>(
-                new AdmissionFilter(memory, setup, new Turns(Math.max(1, threads - KEPT_FOR_HEALTH)), room));
+                new AdmissionFilter(memory, setup, issued, new Turns(Math.max(1, threads - KEPT_FOR_HEALTH)), room));
         registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
         registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
         return registration;

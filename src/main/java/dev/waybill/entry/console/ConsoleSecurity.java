@@ -38,12 +38,12 @@ class ConsoleSecurity {
                 .securityContext(context -> context.securityContextRepository(new NullSecurityContextRepository()))
                 // Without a session there is no authority to borrow, and a sign-in brings its own, as its link does.
                 // So a stranger needs no CSRF token, and gets no session to keep one in.
-                .csrf(csrf -> csrf.ignoringRequestMatchers(Links.SIGN_IN)
+                .csrf(csrf -> csrf.ignoringRequestMatchers(Links.SIGN_IN, Links.TO_ISSUER)
                         .ignoringRequestMatchers(request -> request.getSession(false) == null))
                 .addFilterBefore(new SignIn(sessions::client), AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
-                        .requestMatchers(Links.SIGN_IN, StaticFiles.PATHS)
+                        .requestMatchers(Links.SIGN_IN, Links.TO_ISSUER, Links.FROM_ISSUER, StaticFiles.PATHS)
                         .permitAll()
                         .anyRequest()
                         .authenticated())

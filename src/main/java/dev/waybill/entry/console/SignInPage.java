@@ -1,5 +1,6 @@
 package dev.waybill.entry.console;
 
+import dev.waybill.entry.console.sso.IssuerVisits;
 import dev.waybill.entry.console.view.Form;
 import dev.waybill.entry.console.view.Links;
 import dev.waybill.service.Refusal;
@@ -15,7 +16,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.servlet.View;
 
 @Controller
-record SignInPage(Sessions sessions, Templates templates) {
+record SignInPage(Sessions sessions, IssuerVisits issuer, Templates templates) {
     /** A path of this server. Browsers read {@code //host} and {@code /\host} as another one. */
     private static final Pattern LOCAL = Pattern.compile("/(?!/)[!-\\[\\]-~]{0,4000}");
 
@@ -37,19 +38,66 @@ record SignInPage(Sessions sessions, Templates templates) {
 
     @PostMapping(Links.SIGN_IN)
     View signIn(Form sent, HttpServletRequest request) {
-        String unsent = UnsentForm.fromOwnPage(request) ? sent.text("unsent") : "";
-        var form = new Form(Map.of("next", sent.text("next"), "unsent", unsent), null);
+        Form form = carriedBy(sent, request);
         try {
             sessions.begin(request, sent.text("token"));
         } catch (Refusal refusal) {
             return page(form.refused(refusal));
         }
+        return onward(form, request);
+    }
+
+    @GetMapping(Links.TO_ISSUER)
+    View toIssuer(Form sent, HttpServletRequest request, HttpServletResponse response) {
+        var form = new Form(Map.of("next", sent.text("next")), null);
+        try {
+            return new Redirect(issuer.begin(form, request, response));
+        } catch (Refusal refusal) {
+            return page(form.refused(refusal));
+        }
+    }
+
+    /** The content policy lets no form lead to another site, even by a redirect. So this answers with a page that moves on. */
+    @PostMapping(Links.TO_ISSUER)
+    View toIssuerWithAnUnsentForm(Form sent, HttpServletRequest request, HttpServletResponse response) {
+        Form form = carriedBy(sent, request);
+        try {
+            String address = issuer.begin(form, request, response);
+            response.setHeader("Refresh", "0; url=" + address);
+            return templates.of("leaving", Form.BLANK, Map.of("address", address));
+        } catch (Refusal refusal) {
+            return page(form.refused(refusal));
+        }
+    }
+
+    @GetMapping(Links.FROM_ISSUER)
+    View fromIssuer(Form answer, HttpServletRequest request, HttpServletResponse response) {
+        IssuerVisits.Visit visit = issuer.end(answer, request, response).orElse(null);
+        if (visit == null) {
+            return page(Form.BLANK.refused(Refusal.Kind.UNAUTHENTICATED.because(
+                    "that sign-in took too long, or began in another browser or at another address; try again")));
+        }
+        try {
+            sessions.begin(request, issuer.personOf(visit, answer, request));
+        } catch (Refusal refusal) {
+            return page(visit.form().refused(refusal));
+        }
+        return onward(visit.form(), request);
+    }
+
+    private static Form carriedBy(Form sent, HttpServletRequest request) {
+        String unsent = UnsentForm.fromOwnPage(request) ? sent.text("unsent") : "";
+        return new Form(Map.of("next", sent.text("next"), "unsent", unsent), null);
+    }
+
+    private static View onward(Form form, HttpServletRequest request) {
+        String unsent = form.text("unsent");
         String next = form.text("next");
         String address = LOCAL.matcher(next).matches() ? next : "/";
         return unsent.isEmpty() ? new Redirect(address) : UnsentForm.keep(request, address, unsent);
     }
 
     private Templates.Screen page(Form form) {
-        return templates.of("signIn", form, Map.of());
+        return templates.of("signIn", form, Map.of("singleSignOn", issuer.offered()));
     }
 }

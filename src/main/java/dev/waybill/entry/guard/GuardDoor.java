@@ -1,6 +1,7 @@
 package dev.waybill.entry.guard;
 
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.entry.access.IssuedTokens;
 import dev.waybill.service.Failures;
 import dev.waybill.service.guard.GuardedReads;
 import dev.waybill.service.guard.GuardedWrites;
@@ -29,6 +30,7 @@ class GuardDoor {
     @Bean
     GuardFilter guardFilter(
             LiveSetup setup,
+            IssuedTokens issued,
             Relays relays,
             GuardedReads reads,
             GuardedWrites writes,
@@ -38,6 +40,7 @@ class GuardDoor {
                 .collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
         return new GuardFilter(
                 setup,
+                issued,
                 ports,
                 relays,
                 new ApiGuard(reads, writes, memory),
@@ -50,7 +53,7 @@ class GuardDoor {
     @Bean
     DelegatingFilterProxyRegistrationBean guard() {
         var registration = new DelegatingFilterProxyRegistrationBean("guardFilter");
-        registration.setOrder(Ordered.HIGHEST_PRECEDENCE + 1);
+        registration.setOrder(Ordered.HIGHEST_PRECEDENCE + 2);
         registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
         return registration;
     }

@@ -6,6 +6,7 @@ import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.destination.Address;
 import dev.waybill.definition.guard.Guard;
+import dev.waybill.entry.access.IssuedTokens;
 import dev.waybill.entry.admission.BearerTokens;
 import dev.waybill.entry.admission.Handover;
 import dev.waybill.entry.admission.RequestBody;
@@ -37,6 +38,7 @@ import org.slf4j.LoggerFactory;
 /** Lets a request into the guard, and hands it to a thread of the guard's own. No other filter or controller sees it. */
 record GuardFilter(
         LiveSetup setup,
+        IssuedTokens issued,
         Map<Integer, String> ports,
         Relays relays,
         ApiGuard api,
@@ -67,7 +69,11 @@ record GuardFilter(
                             requireNonNullElse(address.group(3), ""));
             relays.start(visit, () -> new Handover(request), caller -> serve(visit, caller));
         } catch (Refusal refusal) {
-            Reply.problem(refusal, Json.object(), memory).writeTo((HttpServletResponse) response);
+            Reply reply = Reply.problem(refusal, Json.object(), memory);
+            if (refusal.kind() == Refusal.Kind.UNAUTHENTICATED) {
+                reply = reply.with("WWW-Authenticate", issued.challengeFor(request));
+            }
+            reply.writeTo((HttpServletResponse) response);
         }
     }
 
@@ -75,8 +81,9 @@ record GuardFilter(
         Client client = BearerTokens.ofAnySdk(request)
                 .flatMap(token -> setup.authenticate(token).stream())
                 .findFirst()
-                .orElseThrow(() -> Refusal.Kind.UNAUTHENTICATED.because(
-                        "give your SDK a Waybill client's token in place of the provider's"));
+                .or(() -> issued.clientOf(request, BearerTokens.ofAnySdk(request)))
+                .orElseThrow(() -> issued.refusalOf(
+                        request, "give your SDK a Waybill client's token in place of the provider's"));
         Guard guard = setup.get().guards().get(name);
         if (guard == null) {
             throw Refusal.Kind.NOT_FOUND.because(

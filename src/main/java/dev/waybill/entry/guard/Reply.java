@@ -38,11 +38,7 @@ record Reply(int status, Map<String, String> headers, Spool body) {
                 Map.of("content-type", MediaType.APPLICATION_PROBLEM_JSON_VALUE),
                 Json.MAPPER.writeValueAsBytes(body),
                 memory);
-        return switch (refusal.kind()) {
-            case UNAVAILABLE -> reply.with("Retry-After", "2");
-            case UNAUTHENTICATED -> reply.with("WWW-Authenticate", "Bearer");
-            default -> reply;
-        };
+        return refusal.kind() == Refusal.Kind.UNAVAILABLE ? reply.with("Retry-After", "2") : reply;
     }
 
     Reply with(String header, String value) {

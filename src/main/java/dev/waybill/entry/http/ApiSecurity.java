@@ -2,10 +2,12 @@ package dev.waybill.entry.http;
 
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.entry.access.IssuedTokens;
 import dev.waybill.entry.admission.BearerTokens;
 import dev.waybill.entry.admission.ProblemDetails;
 import dev.waybill.service.Refusal;
 import jakarta.servlet.DispatcherType;
+import java.util.stream.Stream;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -22,7 +24,7 @@ class ApiSecurity {
 
     @Bean
     @Order(1)
-    SecurityFilterChain api(HttpSecurity http, LiveSetup setup) {
+    SecurityFilterChain api(HttpSecurity http, LiveSetup setup, IssuedTokens issued) {
         return http.securityMatcher("/v1/**", "/v3/api-docs/**", "/mcp", "/actuator/**")
                 // There are no cookies here, so there is nothing to forge and no session to keep.
                 .csrf(AbstractHttpConfigurer::disable)
@@ -31,7 +33,9 @@ class ApiSecurity {
                 .logout(AbstractHttpConfigurer::disable)
                 .securityContext(context -> context.securityContextRepository(new NullSecurityContextRepository()))
                 .addFilterBefore(
-                        new SignIn(request -> BearerTokens.of(request).flatMap(setup::authenticate)),
+                        new SignIn(request -> BearerTokens.of(request)
+                                .flatMap(token -> setup.authenticate(token)
+                                        .or(() -> issued.clientOf(request, Stream.of(token))))),
                         AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(
                         requests -> requests.dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR)
@@ -45,12 +49,12 @@ class ApiSecurity {
                                 .anyRequest()
                                 .authenticated())
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
-                            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                            ProblemDetails.write(
-                                    response,
-                                    Refusal.Kind.UNAUTHENTICATED
-                                            .because("send a client's token as \"Authorization: Bearer <token>\"")
-                                            .problem());
+                            Refusal refusal = issued.refusalOf(
+                                    request, "send a client's token as \"Authorization: Bearer <token>\"");
+                            if (refusal.kind() == Refusal.Kind.UNAUTHENTICATED) {
+                                response.setHeader(HttpHeaders.WWW_AUTHENTICATE, issued.challengeFor(request));
+                            }
+                            ProblemDetails.write(response, refusal.problem());
                         })
                         .accessDeniedHandler((request, response, e) -> ProblemDetails.write(
                                 response,

@@ -23,6 +23,7 @@ import dev.waybill.service.runs.Intake;
 import dev.waybill.service.runs.Receipt;
 import dev.waybill.service.runs.RunWaiters;
 import dev.waybill.service.runs.Submission;
+import dev.waybill.support.text.Actors;
 import dev.waybill.support.threads.Chores;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +86,9 @@ public class GuardedWrites {
     public Ticket submit(GuardCaller caller, Request request, Guard.Match match) {
         Guard guard = caller.guard();
         var digests = new WriteDigests(
-                ledger.identity(), Destination.nameOf(caller.client().name(), guard.tenant()), guard.destination());
+                ledger.identity(),
+                Destination.nameOf(Actors.identityOf(caller.client().name()), guard.tenant()),
+                guard.destination());
         GuardedWrite write = digests.of(request, match, caller.repeat(), caller.task());
         String namedId = caller.key() == null ? null : digests.idOf(caller.key(), write);
         for (int tries = 0; tries < MAX_TRIES; tries++) {

@@ -160,7 +160,7 @@ public class DuplicateRequests {
     }
 
     private void requireSame(Submission request, Client client, DuplicateIndex.Original original, Shared shared) {
-        String difference = !original.client().equals(client.name())
+        String difference = !client.is(original.client())
                 ? "from another client"
                 : !original.workflow().equals(request.workflow())
                         ? "for another workflow"

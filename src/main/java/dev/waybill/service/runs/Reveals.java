@@ -49,7 +49,7 @@ public record Reveals(Runs runs, Cases cases, RevealLog log, Definitions definit
     Optional<RunReport> again(Run run, Client client) {
         Instant since = clock.instant().minus(LASTS);
         boolean lasts = log.of(run.id()).stream()
-                        .anyMatch(reveal -> reveal.by().equals(client.name())
+                        .anyMatch(reveal -> client.is(reveal.by())
                                 && reveal.about() == null
                                 && reveal.at().isAfter(since))
                 && offered(RunReport.of(run, false, Audience.PEOPLE, RunReport.BRIEF), client);

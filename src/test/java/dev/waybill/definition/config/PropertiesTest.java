@@ -55,6 +55,7 @@ class PropertiesTest {
                         Map.of("default", Policy.DEFAULT),
                         Map.of(),
                         new Vars(Map.of()),
+                        null,
                         null));
     }
 

@@ -97,7 +97,7 @@ public record Section(Configuration configuration, String path, Mistakes mistake
     }
 
     /** Values between commas. */
-    <T> List<T> list(String key, Function<String, T> reader) {
+    public <T> List<T> list(String key, Function<String, T> reader) {
         return get(
                 key,
                 text -> Arrays.stream(text.split(","))

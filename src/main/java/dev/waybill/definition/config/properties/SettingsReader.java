@@ -6,6 +6,7 @@ import dev.waybill.definition.config.ServerAddress;
 import dev.waybill.definition.config.Settings;
 import dev.waybill.definition.config.Team;
 import dev.waybill.definition.config.Vars;
+import dev.waybill.definition.config.auth.OidcReader;
 import dev.waybill.definition.destination.Secret;
 import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.parser.Scalars;
@@ -47,7 +48,8 @@ public final class SettingsReader {
         Section waybill = configuration.section("waybill");
         var policies = new PolicyReader(waybill.section("policies"));
         Transport.Proxy proxy = ProxyReader.usual(waybill.section("proxy"));
-        var destinations = new DestinationReader(files, policies, new SslBundles(configuration, files), proxy);
+        var bundles = new SslBundles(configuration, files);
+        var destinations = new DestinationReader(files, policies, bundles, proxy);
         return new Settings(
                 waybill.get("public-url", Secrets::baseUrl),
                 broker(waybill.section("broker")),
@@ -61,7 +63,8 @@ public final class SettingsReader {
                 policies.policies(),
                 policies.canaries(),
                 new Vars(waybill.section("vars").each(SettingsReader::variable)),
-                proxy);
+                proxy,
+                OidcReader.read(waybill, bundles::named, proxy));
     }
 
     /** Spring reads these, but would report a mistake in them only while starting, and without its line. */
@@ -138,9 +141,13 @@ public final class SettingsReader {
     }
 
     private @Nullable Client client(Section client) {
-        client.require("token", "give at least " + SHORTEST_TOKEN + " random characters");
+        if (!client.has("subject")) {
+            client.require("token", "give at least " + SHORTEST_TOKEN + " random characters");
+        }
         client.require("role", "use one of: " + String.join(", ", Worded.words(Client.Role.class)));
-        List<Secret> tokens = client.get("token", text -> tokens(text, client.name()));
+        List<Secret> tokens = client.has("subject") && !client.has("token")
+                ? List.of()
+                : client.get("token", text -> tokens(text, client.name()));
         Client.Role role = client.get("role", word -> Scalars.choice(Client.Role.class, word));
         Set<String> teams = Set.copyOf(client.list("teams", Scalars::name));
         Set<String> workflows = Set.copyOf(client.list("workflows", name -> name));

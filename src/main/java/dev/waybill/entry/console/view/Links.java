@@ -16,6 +16,8 @@ import java.util.UUID;
 /** The console's addresses. Whatever goes into one is percent-encoded, since a run's id is any text. */
 public final class Links {
     public static final String SIGN_IN = "/sign-in";
+    public static final String TO_ISSUER = SIGN_IN + "/oidc";
+    public static final String FROM_ISSUER = SIGN_IN + "/callback";
     public static final String WRITES = "/writes.csv";
 
     /** A longer address would not fit among the headers of a redirect. */

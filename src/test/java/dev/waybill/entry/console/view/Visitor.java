@@ -65,6 +65,11 @@ public final class Visitor {
         return send(request(target));
     }
 
+    /** A link to another site. */
+    public Sheet follow(String url) {
+        return send(HttpRequest.newBuilder(URI.create(url)).header("Accept", "text/html"));
+    }
+
     /** @param typed names and values in turn, which replace what the form holds */
     public Sheet submit(Sheet sheet, String selector, String... typed) {
         var form = (FormElement) sheet.html().expectFirst(selector).expectFirst("form");
