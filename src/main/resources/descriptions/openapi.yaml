@@ -612,7 +612,7 @@ webhooks:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: A client's token.}
+    token: {type: http, scheme: bearer, description: "A client's token, or a JWT of the issuer that `/.well-known/oauth-protected-resource` names."}
 
   parameters:
     RunId: {name: id, in: path, required: true, description: 'Percent-encoded, `/` and `;` too.', schema: {type: string}}

@@ -128,7 +128,7 @@ class SingleSignOnIT {
                         "--no-audit",
                         "--no-fund",
                         "--prefer-offline",
-                        "@modelcontextprotocol/sdk@SDKVERSION")
+                        "@modelcontextprotocol/sdk@1.32.2")
                 .redirectErrorStream(true)
                 .start();
         String output = new String(npm.getInputStream().readAllBytes(), UTF_8);
