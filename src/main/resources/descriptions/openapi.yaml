@@ -474,7 +474,7 @@ paths:
       summary: Take a destination's webhook
       description: >-
         It needs no token, but the signature headers of the destination's `webhook.scheme`. A bad signature, or a timestamp
-        that is 5 minutes off, gets 401.
+        that is 5 minutes off, gets 401. A tenant that has a secret of its own is named like `payments@north`.
       security: []
       parameters:
         - {name: destination, in: path, required: true, schema: {type: string}}

@@ -40,9 +40,14 @@ CREATE TABLE gaps (
     ended_by text
 );
 
+-- The same for the messages about one run to one address, which keep their order. Null where order does not matter.
+ALTER TABLE outbox ADD COLUMN line bigint;
+
 -- An event counts for one operation, which is chosen among the waits for its correlation, the newest first.
 ALTER TABLE callbacks ADD COLUMN number bigint GENERATED ALWAYS AS IDENTITY;
-ALTER TABLE inbox ADD COLUMN operation uuid;
+-- With a tenant, it settles only that tenant's operations. With the empty one, it settles those of no tenant, and those whose
+-- ids its correlation names.
+ALTER TABLE inbox ADD COLUMN operation uuid, ADD COLUMN tenant text COLLATE "C", ADD COLUMN named uuid[];
 
 -- A run that takes its key again gets a negative key_freed, so it holds the key even beside a run that took it meanwhile.
 CREATE INDEX runs_with_key_retaken ON runs (workflow) WHERE key_freed < 0;
@@ -137,6 +142,30 @@ CREATE INDEX guarded_writes_by_repeat ON guarded_writes (fingerprint, repeat) WH
 CREATE INDEX guarded_writes_by_place ON guarded_writes (place, number);
 CREATE INDEX guarded_writes_unanswered ON guarded_writes (task, place) WHERE held_until IS NULL;
 CREATE INDEX guarded_writes_to_forget ON guarded_writes (held_until) WHERE held_until IS NOT NULL;
+
+-- The new writes that one of the table, or an earlier one of their own commit, is like. A write without a task is like those
+-- of every task, which no unique index can say.
+CREATE FUNCTION like_earlier_writes(runs text[], fingerprints text[], repeats text[], tasks text[])
+    RETURNS SETOF text VOLATILE LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(5, hash) FROM (SELECT DISTINCT hashtext(unnest(fingerprints)) AS hash ORDER BY hash) AS in_order;
+    FOR i IN 1 .. cardinality(runs) LOOP
+        IF EXISTS (
+            SELECT FROM (
+                SELECT task, repeat FROM guarded_writes WHERE fingerprint = fingerprints[i] AND task = ANY (ARRAY ['', tasks[i]])
+                    AND tasks[i] <> '' AND repeats[i] = ''
+                UNION ALL
+                SELECT task, repeat FROM guarded_writes WHERE fingerprint = fingerprints[i] AND tasks[i] = '' AND repeats[i] = ''
+                UNION ALL
+                SELECT task, repeat FROM guarded_writes WHERE fingerprint = fingerprints[i] AND repeat = repeats[i] AND repeat <> ''
+                UNION ALL
+                SELECT tasks[j], repeats[j] FROM generate_series(1, i - 1) AS j WHERE fingerprints[j] = fingerprints[i]) AS earlier
+            WHERE (tasks[i] = '' OR task IN ('', tasks[i])) AND repeats[i] IN ('', repeat))
+        THEN
+            RETURN NEXT runs[i];
+        END IF;
+    END LOOP;
+END $$;
 
 -- Where the guard has seen writes that no recipe matched.
 CREATE TABLE endpoints_without_recipe (

@@ -1,5 +1,9 @@
 package dev.waybill.core.guardrail;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.core.request.Request;
+import dev.waybill.core.request.Requests;
 import dev.waybill.core.request.Scopes;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.InputKey;
@@ -10,7 +14,11 @@ import dev.waybill.definition.config.Settings;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
+import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.guardrail.SlidingLimit;
+import dev.waybill.definition.recipe.AppliedRecipe;
+import dev.waybill.definition.recipe.RecipeLimits;
+import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Step;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Durations;
@@ -49,10 +57,50 @@ public final class LimitCount {
     private final List<Measured> measured = new ArrayList<>();
     private final List<String> flaws = new ArrayList<>();
 
-    private LimitCount(
-            Run run, String step, String owner, @Nullable String tenant, List<SlidingLimit> limits, Scope scope) {
+    private LimitCount(Run run, String step) {
         this.run = run;
         this.step = step;
+    }
+
+    /** Nothing if the workflow's limits have been counted for the input that the run has now. */
+    public static Optional<LimitCount> dueOf(Run run) {
+        if (run.halted() || run.ended() != null) {
+            return Optional.empty();
+        }
+        var count = new LimitCount(run, Tally.OF_THE_RUN);
+        count.add(run.workflow().name(), run.accepted().tenant(), run.workflow().limits(), Scopes.of(run));
+        return count.keepingWhatIsWritten().ifDue();
+    }
+
+    /** The same for the limits of recipes, which all workflows share with the guard: those of the one that the step names, and of the one for its request. */
+    public static Optional<LimitCount> dueOf(Run run, Operation write, Settings settings) {
+        if (write.key().undoes() || !(run.workflow().plan().stage(write.key().step()) instanceof Step step)) {
+            return Optional.empty();
+        }
+        Call call = write.action().call();
+        Request request = write.frozen().request();
+        AppliedRecipe named = step.recipe() == null || step.recipe().limits().isEmpty() ? null : step.recipe();
+        Optional<RecipeLimits.Match> matched = Requests.limitsOn(request, settings.destinationOf(call))
+                .filter(match -> named == null || !named.name().equals(match.recipe()));
+        if ((named == null && matched.isEmpty()) || !Approvals.isAboutToBeSent(run, write)) {
+            return Optional.empty();
+        }
+        var count = new LimitCount(run, write.key().name());
+        String tenant = declaredTenant(run, write, settings);
+        if (named != null) {
+            count.add(call.target() + " " + named.name(), tenant, named.limits(), Scopes.of(run, write));
+        }
+        matched.ifPresent(match -> count.add(
+                call.target() + " " + match.recipe(),
+                tenant,
+                match.limits(),
+                Scope.EMPTY
+                        .with(Variable.PATH, match.path())
+                        .with(Variable.REQUEST, Requests.asVariable(requireNonNull(request)))));
+        return count.ifDue();
+    }
+
+    private void add(String owner, @Nullable String tenant, List<SlidingLimit> limits, Scope scope) {
         for (SlidingLimit limit : limits) {
             try {
                 measured.add(measure(limit, owner, tenant, scope));
@@ -60,40 +108,6 @@ public final class LimitCount {
                 flaws.add("a limit cannot be counted: " + e.reason());
             }
         }
-    }
-
-    /** Nothing if the workflow's limits have been counted for the input that the run has now. */
-    public static Optional<LimitCount> dueOf(Run run) {
-        return run.halted() || run.ended() != null
-                ? Optional.empty()
-                : new LimitCount(
-                                run,
-                                Tally.OF_THE_RUN,
-                                run.workflow().name(),
-                                run.accepted().tenant(),
-                                run.workflow().limits(),
-                                Scopes.of(run))
-                        .keepingWhatIsWritten()
-                        .ifDue();
-    }
-
-    /** The same for the limits of a write's recipe, which all workflows share with the guard. */
-    public static Optional<LimitCount> dueOf(Run run, Operation write, Settings settings) {
-        if (write.key().undoes()
-                || !(run.workflow().plan().stage(write.key().step()) instanceof Step step)
-                || step.recipe() == null
-                || step.recipe().limits().isEmpty()
-                || !Approvals.isAboutToBeSent(run, write)) {
-            return Optional.empty();
-        }
-        return new LimitCount(
-                        run,
-                        write.key().name(),
-                        write.action().call().target() + " " + step.recipe().name(),
-                        declaredTenant(run, write, settings),
-                        step.recipe().limits(),
-                        Scopes.of(run, write))
-                .ifDue();
     }
 
     /** @param others what other runs have on a claim's counter */

@@ -124,7 +124,9 @@ public final class Freezing {
                 revision,
                 request,
                 flaw,
-                onlyReads ? Risk.READ : Requests.riskOf(request, action, destination),
+                onlyReads && Requests.limitsOn(request, destination).isEmpty()
+                        ? Risk.READ
+                        : Requests.riskOf(request, action, destination),
                 DecisionContext.keyRetentionOf(action, destination) != null,
                 needsApproval(run, key, action, scope)
                         || (action.approval() != null

@@ -9,6 +9,7 @@ import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.expression.Value;
 import dev.waybill.definition.expression.Variable;
+import dev.waybill.definition.recipe.RecipeLimits;
 import dev.waybill.definition.sql.SqlStatement;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Call;
@@ -121,11 +122,22 @@ public final class Requests {
                         "the key in its field " + ((Idempotency.Field) place.get()).name());
     }
 
-    /** The risk of an action that makes this very request. */
+    /** The risk of an action that makes this very request. One that a recipe limits is a write, whatever its author calls it. */
     public static Risk riskOf(@Nullable Request request, Action action, @Nullable Destination destination) {
-        return request instanceof Request.Http http
+        Risk risk = request instanceof Request.Http http
                 ? action.riskAt(destination, () -> bodyOf(http))
                 : action.riskAt(destination);
+        return !risk.writes() && limitsOn(request, destination).isPresent() ? Risk.WRITE : risk;
+    }
+
+    /** Those of the recipe for its endpoint or tool. */
+    public static Optional<RecipeLimits.Match> limitsOn(@Nullable Request request, @Nullable Destination destination) {
+        RecipeLimits limits =
+                destination == null ? RecipeLimits.NONE : destination.admittance().limits();
+        if (request instanceof Request.Http http) {
+            return limits.match(http.method(), http.path());
+        }
+        return request instanceof Request.Mcp mcp ? limits.match(mcp.tool()) : Optional.empty();
     }
 
     private static JsonNode bodyOf(Request.Http http) {

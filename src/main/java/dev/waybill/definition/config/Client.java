@@ -1,7 +1,9 @@
 package dev.waybill.definition.config;
 
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Hmac;
 import dev.waybill.definition.destination.Secret;
+import dev.waybill.definition.trigger.Trigger;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.support.text.Actors;
 import dev.waybill.support.text.Worded;
@@ -58,6 +60,11 @@ public record Client(
     /** Whether a recorded name means this client. A person's name may have changed since. */
     public boolean is(String actor) {
         return Actors.same(name, actor);
+    }
+
+    /** The runs that a tenant's event starts are that tenant's, and may act for no other. */
+    public static @Nullable String tenantOfTrigger(String client) {
+        return client.startsWith(Trigger.CLIENT) ? Destination.tenantOf(client) : null;
     }
 
     public boolean maySubmit(String workflow) {

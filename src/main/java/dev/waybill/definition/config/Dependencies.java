@@ -3,6 +3,9 @@ package dev.waybill.definition.config;
 import dev.waybill.definition.config.properties.PropertyNames;
 import dev.waybill.definition.destination.Address;
 import dev.waybill.definition.destination.Destination;
+import dev.waybill.definition.destination.Webhook;
+import dev.waybill.definition.expression.Value;
+import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.parser.Dependency;
 import dev.waybill.definition.parser.WorkflowFile;
 import dev.waybill.definition.sql.SqlScanner;
@@ -16,6 +19,7 @@ import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.definition.yaml.Mistake;
 import dev.waybill.support.text.Spelling;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +93,7 @@ final class Dependencies {
         } else if (dependency instanceof Dependency.OnEvents events) {
             return events(events.destination());
         } else if (dependency instanceof Dependency.OnWebhook webhook) {
-            return webhook(webhook.call());
+            return webhook(webhook.action());
         } else if (dependency instanceof Dependency.OnAim aim) {
             return aim(aim.action());
         } else if (dependency instanceof Dependency.OnRead read) {
@@ -196,27 +200,37 @@ final class Dependencies {
         if (destination == null) {
             return unknown("destination", name, declaredDestinations, "destinations.%s.url");
         }
-        return destination.webhook() != null
+        return destination.anyWebhook() != null
                 ? Optional.empty()
                 : Optional.of("webhook: Waybill takes no webhooks from " + name + "; set waybill.destinations." + name
                         + ".webhook.secret");
     }
 
-    private Optional<String> webhook(Call call) {
-        Destination destination = settings.destinationOf(call);
-        if (destination == null && call.fits(null)) {
-            return Optional.of("callback: " + NEEDS_TO);
+    private Optional<String> webhook(Action action) {
+        Destination destination = settings.destinationOf(action.call());
+        if (destination == null) {
+            return action.call().fits(null) ? Optional.of("callback: " + NEEDS_TO) : Optional.empty();
         }
-        return destination == null
-                        || (destination.webhook() != null
-                                && destination.webhook().correlation() != null)
-                ? Optional.empty()
-                : Optional.of("callback: Waybill "
+        Webhook webhook = destination.anyWebhook();
+        if (webhook == null || webhook.correlation() == null) {
+            return Optional.of("callback: Waybill "
+                    + (webhook == null ? "takes no webhooks from " : "cannot tell which call a webhook is about at ")
+                    + destination.name() + "; set waybill.destinations." + destination.name()
+                    + ".webhook.secret and .correlation");
+        }
+        Value awaited = action.callback() == null ? null : action.callback().correlation();
+        boolean toldApart = destination.webhook() != null
+                && (webhook.tenant() != null || awaited == null || awaited.reads(Variable.OP, "id"));
+        return destination.tenants().values().stream()
+                .filter(tenant -> !toldApart && !tenant.signsAsATenant())
+                .map(Destination::name)
+                .min(Comparator.naturalOrder())
+                .map(tenant -> "callback: Waybill cannot tell which webhooks are those of " + tenant
+                        + "; give that tenant a webhook.secret of its own"
                         + (destination.webhook() == null
-                                ? "takes no webhooks from "
-                                : "cannot tell which call a webhook is about at ")
-                        + destination.name() + "; set waybill.destinations." + destination.name()
-                        + ".webhook.secret and .correlation");
+                                ? ""
+                                : ", set waybill.destinations." + destination.name()
+                                        + ".webhook.tenant, or wait for ${op.id}"));
     }
 
     private Optional<String> aim(Action action) {

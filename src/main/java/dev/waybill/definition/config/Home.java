@@ -116,13 +116,13 @@ public final class Home {
         var files = new HomeFiles(root, mistakes);
 
         Configuration configuration = configuration(files, arguments, environment);
-        Settings settings = new SettingsReader(configuration, files).read();
+        RecipeBook recipes = new RecipeFiles(files, configuration).read();
+        Settings settings = new SettingsReader(configuration, files).read(recipes);
         requireDrivers(settings, configuration);
         requireExceptions(settings, configuration);
         CamelRoutes camel = CamelRoutes.read(files);
         var dependencies = new Dependencies(
                 settings, configuration.section("waybill.destinations").keys(), camel);
-        RecipeBook recipes = new RecipeFiles(files, configuration).read();
         Map<String, Workflow> workflows = workflows(files, recipes, dependencies);
         Map<String, Guard> guards = new Guards(files.mistakes(), recipes, dependencies)
                 .of(settings, new GuardReader(configuration, settings.broker()));

@@ -151,6 +151,8 @@ public record Settings(
 
     /** An external broker has its own users. One that it lets send requests, and that is no client, counts as an agent. */
     public Client senderNamed(String name) {
-        return clients.getOrDefault(name, Client.withoutToken(name, Set.of(), Budget.NONE));
+        String tenant = Client.tenantOfTrigger(name);
+        return clients.getOrDefault(
+                name, Client.withoutToken(name, tenant == null ? Set.of() : Set.of(tenant), Budget.NONE));
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -78,7 +79,8 @@ public record Destination(
     }
 
     /** The same rules at a tenant's own address. */
-    public Destination ofTenant(String tenant, Address own, Limits ownLimits, @Nullable String ownAccount) {
+    public Destination ofTenant(
+            String tenant, Address own, Limits ownLimits, @Nullable String ownAccount, @Nullable Webhook ownWebhook) {
         return new Destination(
                 nameOf(name, tenant),
                 own,
@@ -88,12 +90,36 @@ public record Destination(
                 risk,
                 policy,
                 ownLimits,
-                webhook,
+                ownWebhook,
                 conventions,
                 ownAccount,
                 transientOn,
                 admittance,
                 Map.of());
+    }
+
+    /** Its own, or else a tenant's, which differs only in its secret and its URL. */
+    public @Nullable Webhook anyWebhook() {
+        return webhook != null
+                ? webhook
+                : tenants.values().stream()
+                        .flatMap(tenant -> Stream.ofNullable(tenant.webhook))
+                        .findAny()
+                        .orElse(null);
+    }
+
+    /** Whether a tenant has a secret of its own for webhooks, and with it an address. */
+    public boolean signsAsATenant() {
+        return webhook != null && webhook.ofATenant();
+    }
+
+    /** The one whose webhooks come in under this name, such as {@code crm} or {@code crm@north}. */
+    public static Optional<Destination> sendingWebhooksAs(String name, Map<String, Destination> all) {
+        String tenant = tenantOf(name);
+        Optional<Destination> common = Optional.ofNullable(all.get(baseOf(name)));
+        return tenant == null
+                ? common.filter(found -> found.webhook != null)
+                : common.map(found -> found.tenants.get(tenant)).filter(Destination::signsAsATenant);
     }
 
     public static String nameOf(String destination, @Nullable String tenant) {

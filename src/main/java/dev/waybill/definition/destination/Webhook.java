@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param correlation sees only the event; null if the events only start runs
  * @param events gives the list of a batch
  * @param url at which the destination reaches Waybill, without a query
+ * @param tenant sees only the event, and gives the name or the account of the tenant that it is about
+ * @param ofATenant whether the secret is one tenant's own, so that all it signs is that tenant's
  */
 public record Webhook(
         Secret secret,
@@ -24,7 +26,18 @@ public record Webhook(
         @Nullable Hmac hmac,
         @Nullable Value correlation,
         @Nullable Value events,
-        @Nullable String url) {
+        @Nullable String url,
+        @Nullable Value tenant,
+        boolean ofATenant) {
+    public Webhook(
+            Secret secret,
+            Scheme scheme,
+            @Nullable Hmac hmac,
+            @Nullable Value correlation,
+            @Nullable Value events,
+            @Nullable String url) {
+        this(secret, scheme, hmac, correlation, events, url, null, false);
+    }
 
     public enum Scheme implements Worded {
         STANDARD,

@@ -1,6 +1,7 @@
 package dev.waybill.definition.guardrail;
 
 import dev.waybill.definition.expression.Condition;
+import dev.waybill.definition.recipe.RecipeLimits;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param teams the only owners whose workflows may; any if empty
  */
-public record Admittance(Set<String> teams, @Nullable Approval approval) {
-    public static final Admittance ANYONE = new Admittance(Set.of(), null);
+public record Admittance(Set<String> teams, @Nullable Approval approval, RecipeLimits limits) {
+    public static final Admittance ANYONE = new Admittance(Set.of(), null, RecipeLimits.NONE);
 
     /** @param when a condition over {@code request} */
     public record Approval(Condition when, String approvers) {}

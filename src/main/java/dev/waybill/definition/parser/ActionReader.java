@@ -142,7 +142,7 @@ final class ActionReader {
             fields.forbid("poll", "only an http call can be polled; use a lookup");
         }
         if (fields.has("callback")) {
-            fields.findings().depend(new Dependency.OnWebhook(fields.line("callback"), action.call()));
+            fields.findings().depend(new Dependency.OnWebhook(fields.line("callback"), action));
         }
         if (action.idempotent() == Idempotent.KEY) {
             fields.findings().depend(new Dependency.OnKey(fields.line("idempotent"), action));

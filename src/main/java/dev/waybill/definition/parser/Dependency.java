@@ -33,8 +33,8 @@ public sealed interface Dependency {
     /** That the destination gets the action's {@code op.id}, and remembers it. */
     record OnKey(int line, Action action) implements Dependency {}
 
-    /** That the destination of a call with a callback sends webhooks. */
-    record OnWebhook(int line, Call call) implements Dependency {}
+    /** That the destination of a call with a callback sends webhooks, and that those can be told apart by tenant. */
+    record OnWebhook(int line, Action action) implements Dependency {}
 
     /** That the destination of a trigger sends webhooks. */
     record OnEvents(int line, String destination) implements Dependency {}

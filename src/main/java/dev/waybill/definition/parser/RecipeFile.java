@@ -2,6 +2,9 @@ package dev.waybill.definition.parser;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.definition.expression.Variable;
+import dev.waybill.definition.expression.Vocabulary;
+import dev.waybill.definition.guardrail.SlidingLimit;
 import dev.waybill.definition.recipe.PathPattern;
 import dev.waybill.definition.recipe.Recipe;
 import dev.waybill.definition.recipe.RecipeBook;
@@ -9,12 +12,13 @@ import dev.waybill.definition.yaml.Mistake;
 import dev.waybill.definition.yaml.Yaml;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a list of recipes, as far as to know what each is called and is for. Their other fields are read where a step takes them. */
+/** Reads a list of recipes, as far as to know what each is called, is for and limits. Their other fields are read where a step takes them. */
 public final class RecipeFile {
     private RecipeFile() {}
 
@@ -68,9 +72,11 @@ public final class RecipeFile {
         }
         var known = new LinkedHashMap<>(fields.mapping().fields());
         known.keySet().retainAll(Level.RECIPE.fields());
-        return name == null || target == null
-                ? null
-                : new Recipe(name, target, file, new Yaml.Mapping(item.line(), known));
+        var written = new Yaml.Mapping(item.line(), known);
+        // Mistakes in them are told with those of its other fields.
+        List<SlidingLimit> limits = LimitsReader.read(
+                new Fields(written, Level.RECIPE, new Findings()), Vocabulary.of(Variable.PATH, Variable.REQUEST));
+        return name == null || target == null ? null : new Recipe(name, target, file, written, limits);
     }
 
     private static Recipe.Target endpoint(String text) {

@@ -1,6 +1,7 @@
 package dev.waybill.definition.recipe;
 
 import dev.waybill.definition.destination.Method;
+import dev.waybill.definition.guardrail.SlidingLimit;
 import dev.waybill.definition.yaml.Yaml;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.List;
  * @param file where it is written, for people
  * @param fields as they are written there; most are a step's
  */
-public record Recipe(String name, Target target, String file, Yaml.Mapping fields) {
+public record Recipe(String name, Target target, String file, Yaml.Mapping fields, List<SlidingLimit> limits) {
     /** The requests that it is for. */
     public sealed interface Target {}
 

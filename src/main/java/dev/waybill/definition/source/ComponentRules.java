@@ -104,7 +104,11 @@ public enum ComponentRules {
                 throw overrides(option);
             }
         }
-        return force(located(given, home), forReading)
+        EndpointUri located = located(given, home);
+        if (this == FILE) {
+            MoveFolder.of(located);
+        }
+        return force(located, forReading)
                 .orElse(
                         switch (this) {
                             case FILE ->

@@ -2,6 +2,7 @@ package dev.waybill.entry.source;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.waybill.definition.source.MoveFolder;
 import dev.waybill.service.Document;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.JsonCost;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -59,7 +61,7 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
             long size, FileTime modified, @Nullable Object key) {
         static Optional<Stamp> of(Path file) {
             try {
-                var now = Files.readAttributes(file, BasicFileAttributes.class);
+                var now = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 return Optional.of(now)
                         .filter(BasicFileAttributes::isRegularFile)
                         .map(same -> new Stamp(now.size(), now.lastModifiedTime(), now.fileKey()));
@@ -75,12 +77,17 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
             .maximumSize(MOST_WATCHED)
             .executor(Runnable::run)
             .build();
+    private final Path root;
+    private final MoveFolder taken;
     private final Path locks;
     private final InstantSource clock;
     private final Memory memory;
     private final Consumer<Throwable> failures;
 
-    private FolderLock(Path folder, InstantSource clock, Memory memory, Consumer<Throwable> failures) {
+    private FolderLock(
+            Path folder, MoveFolder taken, InstantSource clock, Memory memory, Consumer<Throwable> failures) {
+        this.root = folder;
+        this.taken = taken;
         this.locks = folder.resolve(".waybill.lock");
         this.clock = clock;
         this.memory = memory;
@@ -89,15 +96,17 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
 
     static void install(
             FileEndpoint endpoint,
+            MoveFolder taken,
             InstantSource clock,
             Memory memory,
             BooleanSupplier heldUp,
             Consumer<Throwable> failures) {
-        var lock = new FolderLock(endpoint.getFile().toPath(), clock, memory, failures);
+        var lock = new FolderLock(endpoint.getFile().toPath(), taken, clock, memory, failures);
         endpoint.setFilter(file -> file.isDirectory()
-                || (!NO_MESSAGE.matcher(file.getFileNameOnly()).matches()
+                ? !Files.isSymbolicLink(pathOf(file)) && !taken.is(pathOf(file), lock.root)
+                : !NO_MESSAGE.matcher(file.getFileNameOnly()).matches()
                         && lock.isQuiet(pathOf(file), QUIET)
-                        && !heldUp.getAsBoolean()));
+                        && !heldUp.getAsBoolean());
         endpoint.setExclusiveReadLockStrategy(lock);
     }
 
@@ -119,7 +128,7 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
                 && exchange.getMessage().getBody() instanceof GenericFile<?> file) {
             Path kept = Files.createDirectories(pathOf(file).resolveSibling(".camel"))
                     .resolve(file.getFileNameOnly());
-            Files.copy(pathOf(file), kept, StandardCopyOption.REPLACE_EXISTING);
+            Files.copy(pathOf(file), kept, StandardCopyOption.REPLACE_EXISTING, LinkOption.NOFOLLOW_LINKS);
         }
     }
 
@@ -144,7 +153,10 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
             GenericFileOperations<File> operations, GenericFile<File> file, Exchange exchange) throws IOException {
         Path path = pathOf(file);
         try {
-            FileChannel channel = FileChannel.open(locks, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            requireNoLink(path);
+            requireNoLink(taken.forFile(path, root));
+            FileChannel channel = FileChannel.open(
+                    locks, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
             exchange.setProperty(LOCK, channel);
             // Each name has a byte of its own, so a node that is stuck holds up one file.
             if (channel.tryLock(file.getRelativeFilePath().hashCode() & Integer.MAX_VALUE, 1, false) != null
@@ -163,6 +175,15 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
         }
         release(exchange);
         return false;
+    }
+
+    /** Whoever may write to the folder must not get the source to read, or to write, anywhere else. */
+    private void requireNoLink(Path inside) throws IOException {
+        for (Path part = inside; part != null && part.startsWith(root) && !part.equals(root); part = part.getParent()) {
+            if (Files.isSymbolicLink(part)) {
+                throw new IOException(root.relativize(part) + " is a symbolic link, and a source follows none");
+            }
+        }
     }
 
     private boolean isDone(Path file) throws IOException {

@@ -11,6 +11,7 @@ import dev.waybill.support.text.Ids;
 import dev.waybill.support.threads.Loop;
 import dev.waybill.support.threads.Threads;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,15 +97,24 @@ final class Replies {
                         reply -> Math.floorMod(Objects.hashCode(reply.to().correlationId()), lanes)))
                 .values()
                 .stream()
-                .map(lane -> CompletableFuture.supplyAsync(
-                        () -> lane.stream()
-                                .filter(reply -> System.nanoTime() - deadline > 0 || !send(reply))
-                                .toList(),
-                        senders))
+                .map(lane -> CompletableFuture.supplyAsync(() -> sendInOrder(lane, deadline), senders))
                 .toList()
                 .stream()
                 .flatMap(lane -> lane.join().stream())
                 .toList();
+    }
+
+    /** Returns those that have to wait: each that fails, and the later ones about the same. */
+    private List<Outgoing.Message> sendInOrder(List<Outgoing.Message> lane, long deadline) {
+        var left = new ArrayList<Outgoing.Message>();
+        for (Outgoing.Message reply : lane) {
+            boolean behindAFailure = reply.to().correlationId() != null
+                    && left.stream().anyMatch(earlier -> earlier.to().equals(reply.to()));
+            if (behindAFailure || System.nanoTime() - deadline > 0 || !send(reply)) {
+                left.add(reply);
+            }
+        }
+        return left;
     }
 
     private boolean send(Outgoing.Message reply) {

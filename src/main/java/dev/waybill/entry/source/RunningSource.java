@@ -3,6 +3,7 @@ package dev.waybill.entry.source;
 import static dev.waybill.engine.routes.Labels.doing;
 
 import dev.waybill.definition.source.ComponentRules;
+import dev.waybill.definition.source.MoveFolder;
 import dev.waybill.definition.source.Source;
 import dev.waybill.ledger.outbox.Outbox;
 import dev.waybill.service.runs.SourceMessage;
@@ -62,7 +63,13 @@ final class RunningSource {
                                 source, "cannot send some replies, which stay in the outbox", intake.metrics()));
         ComponentRules rules = ComponentRules.of(source.uri());
         if (rules == ComponentRules.FILE) {
-            FolderLock.install((FileEndpoint) messages, clock, intake.memory(), this::isHeldUp, trouble::report);
+            FolderLock.install(
+                    (FileEndpoint) messages,
+                    MoveFolder.of(source.uri()),
+                    clock,
+                    intake.memory(),
+                    this::isHeldUp,
+                    trouble::report);
         } else if (rules == ComponentRules.AMQP) {
             AmqpConsumers.install((JmsEndpoint) messages, this::isHeldUp, trouble::report);
         }

@@ -3,6 +3,7 @@ package dev.waybill.ledger.log;
 import static dev.waybill.ledger.log.CommonTables.ifAny;
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.core.run.Entry;
 import dev.waybill.ledger.budget.Charge;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.support.json.Json;
@@ -37,6 +38,11 @@ final class BatchStatement {
                 writes.stream()
                         .flatMap(write -> Stream.ofNullable(write.counters()))
                         .flatMap(change -> change.claims().stream())
+                        .toList(),
+                writes.stream()
+                        .filter(write ->
+                                write.append().starts() && write.accepted().guarded() != null)
+                        .map(Write::accepted)
                         .toList());
         runs.start(
                 node, writes.stream().filter(write -> write.append().starts()).toList());
@@ -66,8 +72,8 @@ final class BatchStatement {
         return batch.sql.execute(connection, "SELECT run FROM appended" + batch.ending);
     }
 
-    /** The runs whose task cannot afford their send, or whose claim on a limit no longer fits. */
-    private void refuse(List<Charge> charges, List<CounterChange.Claim> claims) {
+    /** The runs whose task cannot afford their send, whose claim on a limit no longer fits, or whose guarded write has been overtaken by its like. */
+    private void refuse(List<Charge> charges, List<CounterChange.Claim> claims, List<Entry.Accepted> guarded) {
         var refusals = new StringJoiner(" UNION ALL ").setEmptyValue("SELECT '' AS run WHERE false");
         if (!charges.isEmpty()) {
             sql.add(Charge.REFUSING);
@@ -88,6 +94,21 @@ final class BatchStatement {
                             .text("most", claim -> claim.max().toPlainString())
                             .time("at", CounterChange.Claim::at));
             refusals.add("SELECT run FROM unfit");
+        }
+        if (!guarded.isEmpty()) {
+            sql.add(
+                    """
+                    overtaken AS (
+                        SELECT like_earlier_writes(array_agg(run), array_agg(fingerprint), array_agg(repeat), array_agg(task)) AS run FROM %s)
+                    """,
+                    new ColumnArrays<>(guarded)
+                            .text("run", Entry.Accepted::id)
+                            .text(
+                                    "fingerprint",
+                                    run -> requireNonNull(run.guarded()).fingerprint())
+                            .text("repeat", run -> requireNonNull(run.guarded()).repeat())
+                            .text("task", run -> requireNonNull(run.guarded()).task()));
+            refusals.add("SELECT run FROM overtaken");
         }
         sql.add("refused AS (" + refusals + ")");
     }

@@ -154,8 +154,8 @@ record DerivedRows(CommonTables sql) {
         sql.add(
                 """
                 posted AS (
-                    INSERT INTO outbox (team, broker, run, body)
-                    SELECT team, broker, CASE WHEN reports THEN run END, body FROM %s
+                    INSERT INTO outbox (team, broker, run, body, line)
+                    SELECT team, broker, CASE WHEN reports THEN run END, body, line FROM %s
                     WHERE run IN (SELECT run FROM appended)
                     ORDER BY place)
                 """,
@@ -164,6 +164,7 @@ record DerivedRows(CommonTables sql) {
                         .text("team", Write.Letter::team)
                         .text("broker", Write.Letter::broker)
                         .as("bool", "reports", Write.Letter::reports)
+                        .as("int8", "line", Write.Letter::line)
                         .bytes("body", Write.Letter::body));
     }
 

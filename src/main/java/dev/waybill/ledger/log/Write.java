@@ -41,10 +41,16 @@ public record Write(
      * A row of the outbox.
      *
      * @param reports whether it holds the run, as replies and dead letters do, and so has to be purged with it
+     * @param line the same for messages that must keep their order
      */
     @SuppressWarnings("ArrayRecordComponent")
     public record Letter(
-            String run, @Nullable String team, @Nullable String broker, boolean reports, byte[] body) {}
+            String run,
+            @Nullable String team,
+            @Nullable String broker,
+            boolean reports,
+            byte[] body,
+            @Nullable Long line) {}
 
     static Write of(Append append, List<Outgoing> news, UUID ledger) {
         byte[] digest = append.starts()
@@ -91,7 +97,12 @@ public record Write(
         byte[] body = Json.MAPPER.writeValueAsBytes(outgoing);
         return outgoing instanceof Outgoing.Message message
                 ? new Letter(
-                        run, null, message.to().broker(), !message.to().name().equals(QueueNames.EVENTS), body)
-                : new Letter(run, ((Outgoing.ForTeam) outgoing).team(), null, false, body);
+                        run,
+                        null,
+                        message.to().broker(),
+                        !message.to().name().equals(QueueNames.EVENTS),
+                        body,
+                        message.lineOf(run))
+                : new Letter(run, ((Outgoing.ForTeam) outgoing).team(), null, false, body, null);
     }
 }

@@ -1,5 +1,8 @@
 package dev.waybill.ledger.outbox;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.ledger.log.Write;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.JsonCost;
@@ -29,14 +32,19 @@ public class Outbox {
     /** As bytes, as text, and at two bytes a character in the broker's client and in the broker. */
     private static final int COPIES = 8;
 
-    private record Waiting(long id, long length) {}
+    private record Waiting(long id, long length, @Nullable Long line) {}
 
     private static final Duration AFTER_A_REFUSAL = Duration.ofSeconds(30);
 
     /** An announcement that this node may try to deliver until its time is up. */
     public record Taken(long id, int tries, Outgoing.ForTeam announcement) {}
 
-    private record Row(@Nullable String broker, @Nullable String run, Outgoing.Message message) {}
+    private record Row(
+            long id,
+            @Nullable String broker,
+            @Nullable String run,
+            @Nullable Long line,
+            Outgoing.Message message) {}
 
     private final Map<Runnable, Predicate<Outgoing>> listeners = new ConcurrentHashMap<>();
     private final JdbcClient jdbc;
@@ -73,19 +81,20 @@ public class Outbox {
 
     /** @param run whose purge the message must not outlast, if it reports one */
     public void post(@Nullable String run, Outgoing message) {
-        Write.Letter letter = Write.letter("", message);
-        jdbc.sql("INSERT INTO outbox (team, broker, run, body) VALUES (?, ?, ?, ?)")
+        Write.Letter letter = Write.letter(requireNonNullElse(run, ""), message);
+        jdbc.sql("INSERT INTO outbox (team, broker, run, body, line) VALUES (?, ?, ?, ?, ?)")
                 .param(letter.team())
                 .param(letter.broker())
                 .param(run)
                 .param(letter.body())
+                .param(letter.line())
                 .update();
         committed(List.of(message));
     }
 
     /**
      * Gives the oldest messages for this broker to {@code delivery}, and deletes them unless it throws. Those that it gives
-     * back were refused, and wait a while behind the others.
+     * back were refused, and wait a while, as do the later ones about the same run to the same address.
      *
      * @return whether more may be waiting
      */
@@ -116,7 +125,7 @@ public class Outbox {
     /** A message that is too large for this node's heap waits for another node. */
     private boolean relayBatch(@Nullable String broker, boolean orAny, UnaryOperator<List<Outgoing.Message>> delivery) {
         List<Waiting> waiting = jdbc.sql("""
-                SELECT id, length(body) FROM outbox
+                SELECT id, length(body), line FROM outbox
                 WHERE team IS NULL AND ((broker IS NULL AND ?) OR broker = ?::text) AND due_at <= now() AND length(body) <= ?
                 ORDER BY id LIMIT ? FOR UPDATE SKIP LOCKED
                 """)
@@ -124,8 +133,11 @@ public class Outbox {
                 .param(broker)
                 .param(memory.largest() / COPIES)
                 .param(BATCH)
-                .query((row, n) -> new Waiting(row.getLong(1), row.getLong(2)))
+                .query((row, n) -> new Waiting(row.getLong(1), row.getLong(2), row.getObject(3, Long.class)))
                 .list();
+        if (postponeThoseOutOfTurn(waiting)) {
+            return true;
+        }
         int count = 0;
         long bytes = 0;
         while (count < waiting.size()
@@ -137,14 +149,16 @@ public class Outbox {
         }
         memory.current().admit(this, COPIES * bytes);
         List<Row> rows = jdbc.sql("""
-                WITH sent AS (DELETE FROM outbox WHERE id = ANY (?) RETURNING id, broker, run, body)
+                WITH sent AS (DELETE FROM outbox WHERE id = ANY (?) RETURNING id, broker, run, line, body)
                 -- Losing this commit costs only a repeat, which is not worth an fsync.
                 SELECT sent.* FROM sent, set_config('synchronous_commit', 'off', true) ORDER BY id
                 """)
                 .param(waiting.stream().limit(count).mapToLong(Waiting::id).toArray())
                 .query((row, n) -> new Row(
+                        row.getLong("id"),
                         row.getString("broker"),
                         row.getString("run"),
+                        row.getObject("line", Long.class),
                         Json.MAPPER.readValue(row.getBytes("body"), Outgoing.Message.class)))
                 .list();
         List<Outgoing.Message> refused =
@@ -153,8 +167,35 @@ public class Outbox {
         return count < waiting.size() || count == BATCH;
     }
 
+    /** Those behind a message of their line that was refused, or that another node is sending. Returns whether there were any. */
+    private boolean postponeThoseOutOfTurn(List<Waiting> batch) {
+        List<Waiting> lined = batch.stream().filter(one -> one.line() != null).toList();
+        return !lined.isEmpty()
+                && jdbc.sql("""
+                        UPDATE outbox SET due_at = greatest(earlier.due_at, now() + interval '1 second')
+                        FROM (SELECT line, min(id) AS id, max(due_at) AS due_at FROM outbox
+                              WHERE id < :last AND id <> ALL (:ids) AND line = ANY (:lines) GROUP BY line) AS earlier
+                        WHERE outbox.id = ANY (:ids) AND outbox.line = earlier.line AND outbox.id > earlier.id
+                        """)
+                                .param("last", lined.get(lined.size() - 1).id())
+                                .param("ids", lined.stream().mapToLong(Waiting::id).toArray())
+                                .param(
+                                        "lines",
+                                        lined.stream()
+                                                .mapToLong(one -> requireNonNull(one.line()))
+                                                .toArray())
+                                .update()
+                        > 0;
+    }
+
+    /** It keeps its id, and so its place in its line. */
     private void putBack(Row row) {
-        jdbc.sql("INSERT INTO outbox (broker, run, body, due_at) VALUES (?, ?, ?, now() + ?::interval)")
+        jdbc.sql("""
+                INSERT INTO outbox (id, line, broker, run, body, due_at) OVERRIDING SYSTEM VALUE
+                VALUES (?, ?, ?, ?, ?, now() + ?::interval)
+                """)
+                .param(row.id())
+                .param(row.line())
                 .param(row.broker())
                 .param(row.run())
                 .param(Json.MAPPER.writeValueAsBytes(row.message()))

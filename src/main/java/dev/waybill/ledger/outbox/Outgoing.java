@@ -2,6 +2,7 @@ package dev.waybill.ledger.outbox;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.hash.Hashing;
 import dev.waybill.core.report.Event;
 import dev.waybill.core.run.ReplyAddress;
 import java.util.UUID;
@@ -23,6 +24,13 @@ public sealed interface Outgoing {
             @Nullable String client) implements Outgoing {
         public Message(ReplyAddress to, String body, @Nullable String error) {
             this(to, body, error, null);
+        }
+
+        /** What it shares with the messages that it must not overtake: those about the same run to the same address. */
+        public @Nullable Long lineOf(String run) {
+            return to.correlationId() == null || to.kind() == ReplyAddress.Kind.PARENT
+                    ? null
+                    : Hashing.murmur3_128().hashUnencodedChars(run + to).asLong();
         }
 
         public Message saying(String newBody) {

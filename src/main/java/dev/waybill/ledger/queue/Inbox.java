@@ -12,6 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -19,6 +23,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record Inbox(JdbcClient jdbc, Memory memory) {
     private static final int BATCH = 100;
+    private static final Pattern OPERATION_ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** Of more operations under one correlation, the older ones get no events. */
     private static final int MAX_WAITS = 100;
@@ -26,7 +31,25 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
     /** @param id a digest of the provider's */
     public record Event(String destination, String id, int length, Instant receivedAt) {}
 
-    public record Arrival(String id, String correlation, String text) {}
+    /** @param tenant whose operations it may settle: anyone's if null; if empty, those of no tenant, and those that its correlation names */
+    public record Arrival(String id, @Nullable String tenant, String correlation, String text) {
+        /** Two tenants' events may have one id. */
+        String name() {
+            return tenant == null || tenant.isEmpty() ? id : tenant + "\0" + id;
+        }
+
+        /** The ids of operations that its correlation holds, as an array in SQL. */
+        @Nullable
+        String named() {
+            return "".equals(tenant)
+                    ? OPERATION_ID
+                            .matcher(correlation)
+                            .results()
+                            .map(MatchResult::group)
+                            .collect(Collectors.joining(",", "{", "}"))
+                    : null;
+        }
+    }
 
     /** An operation that waits for a correlation, or has waited. */
     public record Wait(String run, OperationKey key, UUID operation) {}
@@ -53,21 +76,23 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
     /** Returns once the events are durable, and in their order. A second one with the same id changes nothing. */
     public void store(String destination, List<Arrival> events, Instant now) {
         jdbc.sql("""
-        INSERT INTO inbox (destination, id, correlation, body, received_at)
-        SELECT ?, id, correlation, body, ?::timestamptz + (number - 1) * interval '1 microsecond'
-        FROM unnest(?::text[], ?::text[], ?::bytea[]) WITH ORDINALITY AS event (id, correlation, body, number)
+        INSERT INTO inbox (destination, id, correlation, body, received_at, tenant, named)
+        SELECT ?, id, correlation, body, ?::timestamptz + (number - 1) * interval '1 microsecond', tenant, named::uuid[]
+        FROM unnest(?::text[], ?::text[], ?::bytea[], ?::text[], ?::text[]) WITH ORDINALITY AS event (id, correlation, body, tenant, named, number)
         ORDER BY id -- so that two batches cannot deadlock
         ON CONFLICT DO NOTHING
         """)
                 .param(destination)
                 .param(now.atOffset(ZoneOffset.UTC))
-                .param(events.stream().map(event -> Ids.digest(event.id())).toArray(String[]::new))
+                .param(events.stream().map(event -> Ids.digest(event.name())).toArray(String[]::new))
                 .param(events.stream()
                         .map(event -> Ids.digest(event.correlation()))
                         .toArray(String[]::new))
                 .param(events.stream()
                         .map(event -> event.text().getBytes(UTF_8))
                         .toArray(byte[][]::new))
+                .param(events.stream().map(Arrival::tenant).toArray(String[]::new))
+                .param(events.stream().map(Arrival::named).toArray(String[]::new))
                 .update();
     }
 
@@ -142,6 +167,8 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
                     SELECT callbacks.run, callbacks.key, callbacks.operation
                     FROM inbox JOIN callbacks USING (destination, correlation)
                     WHERE destination = ? AND id = ? AND coalesce(inbox.operation, callbacks.operation) = callbacks.operation
+                      AND (inbox.tenant IS NULL OR callbacks.operation = ANY (inbox.named)
+                           OR inbox.tenant = (SELECT coalesce(tenant, '') FROM runs WHERE runs.id = callbacks.run))
                     ORDER BY callbacks.number DESC LIMIT ?
                     """)
                 .params(event.destination(), event.id(), MAX_WAITS)

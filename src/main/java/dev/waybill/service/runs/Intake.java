@@ -72,7 +72,7 @@ public record Intake(
         if (!client.maySubmit(request.workflow())) {
             throw FORBIDDEN.because(client.name() + " may not submit " + request.workflow());
         }
-        return start(request, client, occasion, List.of());
+        return start(inheriting(Client.tenantOfTrigger(client.name()), request), client, occasion, List.of());
     }
 
     /**
@@ -81,10 +81,12 @@ public record Intake(
      * @param opening what follows its acceptance, beginning with its origin
      */
     Receipt submitChild(Submission request, Client client, List<Entry> opening) {
+        return start(inheriting(((Entry.ChildOf) opening.get(0)).tenant(), request), client, null, opening);
+    }
+
+    private Submission inheriting(@Nullable String tenant, Submission request) {
         Workflow workflow = setup.get().workflows().get(request.workflow());
-        String inherited =
-                workflow != null && workflow.tenant() != null ? null : ((Entry.ChildOf) opening.get(0)).tenant();
-        return start(request.inheriting(inherited), client, null, opening);
+        return tenant == null || (workflow != null && workflow.tenant() != null) ? request : request.inheriting(tenant);
     }
 
     private Receipt start(Submission request, Client client, @Nullable RepeatMarker occasion, List<Entry> opening) {
@@ -142,7 +144,7 @@ public record Intake(
         String key;
         try {
             workflow = Requirements.workflowOf(sent, client, live);
-            tenant = Requirements.tenantOf(sent, workflow, origin == null ? null : origin.tenant());
+            tenant = Requirements.tenantOf(sent, workflow, origin == null ? sent.inheritedTenant() : origin.tenant());
             Rights.requireTenant(client, tenant);
             key = Requirements.keyOf(sent, workflow, tenant);
         } catch (Refusal refusal) {

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param replyTo where a message's sender wants the run
  * @param inputAsSent without its schema's defaults
- * @param inheritedTenant its parent's, if it is for a child whose workflow names none
+ * @param inheritedTenant its parent's or its event's, if its workflow names none
  */
 public record Submission(
         String workflow,

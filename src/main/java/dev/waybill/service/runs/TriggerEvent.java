@@ -4,6 +4,7 @@ import static dev.waybill.service.Refusal.Kind.INVALID;
 
 import dev.waybill.core.mask.Mask;
 import dev.waybill.definition.config.Setup;
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.trigger.Trigger;
@@ -61,7 +62,8 @@ public record TriggerEvent(Trigger.Origin origin, String source, String workflow
         Scope scope = Scope.EMPTY.with(origin.variable(), event);
         String field = "when";
         try {
-            for (Trigger.Event trigger : found == null ? List.<Trigger.Event>of() : found.triggersFor(origin, source)) {
+            for (Trigger.Event trigger :
+                    found == null ? List.<Trigger.Event>of() : found.triggersFor(origin, Destination.baseOf(source))) {
                 if (trigger.when() == null || trigger.when().holdsUnlessMissing(scope)) {
                     field = "input";
                     return Optional.of(named().set("input", trigger.input().evaluate(scope)));

@@ -2,6 +2,7 @@ package dev.waybill.service.triggers;
 
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.trigger.Trigger;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.service.runs.TriggerEvent;
@@ -22,12 +23,14 @@ public class WebhookTriggers {
     /**
      * Returns once each run, or its dead letter, is durable. Until then the sender has no answer, and so sends it again.
      *
+     * @param destination with the tenant that the event is about, if that is known
      * @param id what stays the same when the event is sent again
      */
     public void fire(String destination, String id, JsonNode json) {
         Setup live = setup.get();
         for (Workflow workflow : live.workflows().values()) {
-            if (!workflow.triggersFor(Trigger.Origin.WEBHOOK, destination).isEmpty()) {
+            if (!workflow.triggersFor(Trigger.Origin.WEBHOOK, Destination.baseOf(destination))
+                    .isEmpty()) {
                 String run = workflow.name() + "-"
                         + runs.digest(workflow.name() + " " + destination + " " + id)
                                 .substring(0, 24);

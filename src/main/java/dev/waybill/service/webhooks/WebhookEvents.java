@@ -1,6 +1,7 @@
 package dev.waybill.service.webhooks;
 
 import dev.waybill.core.answer.Evidence;
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Webhook;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
@@ -8,8 +9,10 @@ import dev.waybill.definition.expression.Variable;
 import dev.waybill.service.Refusal;
 import dev.waybill.support.json.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,6 +26,29 @@ public final class WebhookEvents {
         public Optional<String> correlation(Webhook webhook) {
             return Optional.ofNullable(webhook.correlation())
                     .map(value -> Evidence.text(value, Scope.EMPTY.with(Variable.EVENT, json)));
+        }
+
+        /**
+         * The tenant that it is about: the one that signed it, or else the one whose name or account it gives. Empty if that
+         * is not known, and null where its sender makes no difference between tenants.
+         */
+        @Nullable
+        String tenant(Destination sender, Webhook webhook) {
+            if (webhook.ofATenant()) {
+                return Destination.tenantOf(sender.name());
+            }
+            String given = Evidence.text(webhook.tenant(), Scope.EMPTY.with(Variable.EVENT, json));
+            if (given == null) {
+                return webhook.tenant() == null && sender.tenants().isEmpty() ? null : "";
+            }
+            if (sender.tenants().isEmpty() || sender.tenants().containsKey(given)) {
+                return given.chars().anyMatch(Character::isISOControl) ? "" : given;
+            }
+            List<String> holders = sender.tenants().entrySet().stream()
+                    .filter(tenant -> given.equals(tenant.getValue().account()))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            return holders.size() == 1 ? holders.get(0) : "";
         }
     }
 

@@ -2,6 +2,7 @@ package dev.waybill.service.webhooks;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.base.Strings;
 import dev.waybill.core.answer.EventClaim;
 import dev.waybill.core.answer.Judge;
 import dev.waybill.core.run.Entry;
@@ -93,11 +94,14 @@ public class Webhooks {
     }
 
     /** Returns once its events are durable, and so are the runs that they start. One that has no correlation can settle no call, and is not kept. */
-    public Acknowledgement receive(String name, ReceivedWebhook received) {
-        Destination destination = setup.settings().destinations().get(name);
+    public Acknowledgement receive(String address, ReceivedWebhook received) {
+        String name = Destination.baseOf(address);
+        Destination destination = Destination.sendingWebhooksAs(
+                        address, setup.settings().destinations())
+                .orElse(null);
         Webhook webhook = destination == null ? null : destination.webhook();
         if (destination == null || webhook == null) {
-            throw Refusal.Kind.NOT_FOUND.because("no destination " + Json.write(name) + " takes webhooks");
+            throw Refusal.Kind.NOT_FOUND.because("no destination " + Json.write(address) + " takes webhooks");
         }
 
         verify(destination, webhook, received);
@@ -108,14 +112,18 @@ public class Webhooks {
         List<Inbox.Arrival> arrivals = events.stream()
                 .flatMap(event -> event
                         .correlation(webhook)
-                        .map(correlation -> new Inbox.Arrival(event.id(), correlation, event.text()))
+                        .map(correlation -> new Inbox.Arrival(
+                                event.id(), event.tenant(destination, webhook), correlation, event.text()))
                         .stream())
                 .toList();
         if (!arrivals.isEmpty()) {
             inbox.store(name, arrivals, clock.instant());
             pairing.signal();
         }
-        events.forEach(event -> triggers.fire(name, event.id(), event.json()));
+        events.forEach(event -> triggers.fire(
+                Destination.nameOf(name, Strings.emptyToNull(event.tenant(destination, webhook))),
+                event.id(),
+                event.json()));
         return Acknowledgement.of(webhook.scheme(), events);
     }
 
@@ -126,7 +134,7 @@ public class Webhooks {
         }
         // Never from the request's Host, or a webhook that was signed for another receiver would pass.
         String url = requireNonNullElseGet(
-                webhook.url(), () -> publicUrl.get() + "/v1/webhooks/" + UrlEncoding.escape(destination.name()));
+                webhook.url(), () -> publicUrl.get() + "/v1/webhooks/" + UrlEncoding.escape(destination.name()).replace("%40", "@"));
         new Signatures(
                         webhook,
                         received,

@@ -2,8 +2,10 @@ package dev.waybill.entry.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.waybill.ledger.guard.GuardIndex;
 import dev.waybill.testing.Api;
+import dev.waybill.testing.Defects;
 import dev.waybill.testing.Holds;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestHome;
@@ -19,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CopiesTest {
     @RegisterExtension
@@ -42,6 +46,32 @@ class CopiesTest {
                         .required("items"))
                 .singleElement()
                 .satisfies(write -> assertThat(write.path("state").asString()).isEqualTo("confirmed"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', '', 1", "'', again, 1", "other, '', 2"})
+    void aWriteWithATaskAndOneWithoutAreCopiesThoughNeitherHasSeenTheOther(String task, String repeat, int writes) {
+        guard.open();
+        var bothUndecided = new CountDownLatch(2);
+        Defects.plantInAllOf("guard:" + guard.name(), (point, run) -> {
+            bothUndecided.countDown();
+            return !Uninterruptibles.awaitUninterruptibly(bothUndecided, Duration.ofSeconds(20));
+        });
+        try {
+            Stream.of(s.name, task)
+                    .map(named -> Stream.of(List.of("X-Correlation-Id", named), List.of("Waybill-Repeat", repeat))
+                            .filter(header -> !header.get(1).isEmpty())
+                            .flatMap(List::stream)
+                            .toArray(String[]::new))
+                    .map(headers -> CompletableFuture.supplyAsync(
+                            () -> guard.post("/a", NOTE, headers), work -> new Thread(work).start()))
+                    .toList()
+                    .forEach(answer -> assertThat(answer.join().status()).isIn(201, 409));
+        } finally {
+            Defects.remove("guard:" + guard.name());
+        }
+
+        assertThat(s.story()).hasSize(writes);
     }
 
     @Test

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.Steps;
+import dev.waybill.tools.sandbox.Behaviour;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GuardrailsAtTheGuardTest {
     @RegisterExtension
@@ -48,6 +51,29 @@ class GuardrailsAtTheGuardTest {
 
         guard.runOf(guard.post("/pay", "{\"order\": 1, \"amount\": 1}")).openCase("approval");
         assertThat(s.story()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            http: POST /orders/7/pay   | owner: ops
+            http: POST /ORDERS/7/pay/  | owner: ops
+            http: POST /orders/7/pay   | risk: read
+            recipe: act                | path: {order: 7, action: pay}
+            """)
+    void aStepThatDoesNotNameTheRecipeIsHeldToItsLimitsAllTheSame(String call, String more) {
+        guard.recipes("""
+                - {recipe: act, http: 'POST /orders/{order}/{action}'}
+                - {recipe: pay, http: 'POST /orders/{id}/pay', limits: [{by: '${path.id}', sum: '${request.body.amount}', max: 200, per: 1h}]}
+                """);
+        Stream.of("POST orders", "POST ORDERS").forEach(route -> s.world.script(route, Behaviour.status(200)));
+        s.steps(Steps.step("pay", "to: plain", call, more, "body: {amount: '${input.amount}'}"));
+
+        assertThat(s.finish(s.name + "-first", "{\"amount\": 150}").state()).isEqualTo("completed");
+
+        assertThat(s.finish("{\"amount\": 51}").openCase("approval").path("reason").asString())
+                .contains("the limit for \"7\" is 200 in 1h, of which 150 is counted already");
+        guard.open().runOf(guard.post("/orders/7/pay", "{\"amount\": 1}")).openCase("approval");
+        assertThat(s.world.visits()).hasSize(1);
     }
 
     @Test

@@ -55,6 +55,9 @@ class SourceMistakesTest {
     @CsvSource(delimiter = '|', textBlock = """
   uri      | in                                                                      | this is not a Camel URI
   uri      | file:in?readLock=none                                                   | Waybill decides readLock itself
+  uri      | file:in?move=.                                                          | would read the files that it has moved
+  uri      | file:in?move=$simple{file:name}.done                                    | would read the files that it has moved
+  uri      | file:in?recursive=true&move=$simple{date:now:yyyy}/$simple{file:name}   | would read the files that it has moved
   uri      | file:in?noop=true                                                       | Waybill decides noop itself
   uri      | file:in?delete=true&delete=false                                        | give each once
   uri      | file:in?dleete=hunter2                                                  | dleete

@@ -7,11 +7,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.service.Document;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.Broker;
 import dev.waybill.testing.DeadMail;
 import dev.waybill.testing.Page;
+import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestHome;
@@ -41,6 +43,9 @@ import org.apache.qpid.proton.amqp.messaging.Data;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 class SourcesTest {
@@ -160,6 +165,70 @@ class SourcesTest {
 
         until(() -> s.story().size() == 3);
         assertThat(s.atRest().state()).isEqualTo("completed");
+    }
+
+    @Test
+    void noLinkLeadsOutOfTheFolder() throws IOException {
+        Path outside = Files.createDirectories(folder.resolve("outside"));
+        Path secret = Files.writeString(outside.resolve("secret.json"), order("-secret"));
+        Files.createSymbolicLink(Files.createDirectories(in).resolve("file.json"), secret);
+        Files.createSymbolicLink(in.resolve("folder"), outside);
+        Files.createSymbolicLink(Files.createDirectories(in.resolve("sub")).resolve(".camel"), outside);
+        Files.writeString(in.resolve("sub/planted.json"), order("-planted"));
+        start("uri", "file:" + s.name + "/in?delay=10&recursive=true");
+
+        takeOneMore("");
+        takeOneMore("-again");
+
+        assertThat(s.world.visits()).hasSize(2);
+        assertThat(filesIn("outside")).containsExactly("secret.json");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"done, sub/done/a.json", "done/$simple{file:name}, done/sub/a.json", "../done, done/a.json"})
+    void whatIsMovedIsNotReadAgain(String move, String moved) throws IOException {
+        start("uri", "file:" + s.name + "/in?delay=10&recursive=true&move=" + move);
+        Files.writeString(Files.createDirectories(in.resolve("sub")).resolve("a.json"), order("-a"));
+        until(() -> Files.exists(in.resolve(moved)));
+
+        takeOneMore("");
+        takeOneMore("-again");
+
+        assertThat(in.resolve(moved)).exists();
+        assertThat(s.as("admin").get("/actuator/prometheus").text())
+                .doesNotContainPattern("outcome=\"duplicate\",source=\"" + s.name + "\"} [1-9]");
+    }
+
+    /** The source has then had time for any file that was there before. */
+    private void takeOneMore(String suffix) throws IOException {
+        Path file = Files.writeString(in.resolve("more" + suffix + ".json"), order(suffix));
+        until(() -> !Files.exists(file));
+        s.until(s.name + suffix, RunView::atRest);
+    }
+
+    @Test
+    void aReplyThatFailedIsNotOvertakenByItsRunsNext() throws IOException {
+        JdbcClient jdbc = TestNode.shared().bean(JdbcClient.class);
+        String owed = "broker = '" + ReplyAddress.brokerOf(s.name) + "'";
+        Callable<Integer> postponed = () -> jdbc.sql("SELECT count(*) FROM outbox WHERE due_at > now() AND " + owed)
+                .query(Integer.class)
+                .single();
+        start("reply-to", "file:" + s.name + "/out?fileName=all&fileExist=Append");
+        s.steps(Steps.write("a", "approval: true"));
+        Path log = Files.createDirectories(folder.resolve("out/all"));
+        Files.writeString(in.resolve("order.json"), order(""));
+        until(() -> postponed.call() == 1);
+        Files.delete(log);
+
+        s.resolve(s.atRest().openCase("approval"), "approve");
+
+        until(() -> postponed.call() == 2);
+        assertThat(log).doesNotExist();
+        jdbc.sql("UPDATE outbox SET due_at = now() WHERE " + owed).update();
+        patiently()
+                .untilAsserted(() -> assertThat(log)
+                        .content(UTF_8)
+                        .containsSubsequence("\"state\":\"needs-review\"", "\"state\":\"completed\""));
     }
 
     @Test

@@ -61,7 +61,7 @@ class EndedTriggersTest {
 
     @Test
     void anEndWhoseRunKeepsFailingInsideWaybillIsADeadLetter() {
-        Defects.plantInAllOf(follower);
+        Defects.plantInAllOf(follower, (point, run) -> true);
         try {
             follow("input: {}").steps(write("a")).finish();
             awaitTheTriggers();

@@ -19,10 +19,19 @@ import org.jspecify.annotations.Nullable;
 public record WebhookReader(Section section) {
     private static final Vocabulary EVENT = Vocabulary.of(Variable.EVENT);
 
-    public @Nullable Webhook read() {
+    /** Makes a webhook from the secret and the URL of the destination, or of one of its tenants. */
+    @FunctionalInterface
+    public interface Template {
+        @Nullable
+        Webhook signedBy(Section signer, boolean ofATenant);
+    }
+
+    /** @param tenantsSign whether any tenant has a secret, so that the destination needs none */
+    public Template read(boolean tenantsSign) {
         Section general = section.section("hmac");
         if (!section.has("secret")
-                && Stream.of("scheme", "correlation", "events", "url", "hmac.header")
+                && !tenantsSign
+                && Stream.of("scheme", "correlation", "events", "url", "tenant", "hmac.header")
                         .anyMatch(section::written)) {
             section.require("secret", "give the secret with which the destination signs its events");
         }
@@ -30,7 +39,7 @@ public record WebhookReader(Section section) {
                 ? section.get("scheme", word -> Scalars.choice(Webhook.Scheme.class, word))
                 : general.has("header") ? Webhook.Scheme.HMAC : Webhook.Scheme.STANDARD;
         if (scheme == null) {
-            return null;
+            return (signer, ofATenant) -> null;
         }
         Hmac hmac = scheme == Webhook.Scheme.HMAC ? hmac(general) : null;
         if (hmac == null) {
@@ -38,11 +47,17 @@ public record WebhookReader(Section section) {
                     .filter(general::written)
                     .forEach(key -> general.mistake(key, "this is for webhook.scheme=hmac; set that, or remove this"));
         }
-        Secret secret = section.get("secret", text -> secret(text, scheme, hmac));
         Value correlation = section.get("correlation", EVENT::expression);
         Value events = section.get("events", EVENT::expression);
-        String url = section.get("url", text -> Secrets.webUrl(text).toString().replaceFirst("[?#].*", ""));
-        return secret == null ? null : new Webhook(secret, scheme, hmac, correlation, events, url);
+        Value tenant = section.get("tenant", EVENT::expression);
+        return (signer, ofATenant) -> {
+            Secret secret = signer.get("secret", text -> secret(text, scheme, hmac));
+            String url =
+                    signer.get("url", text -> Secrets.webUrl(text).toString().replaceFirst("[?#].*", ""));
+            return secret == null
+                    ? null
+                    : new Webhook(secret, scheme, hmac, correlation, events, url, tenant, ofATenant);
+        };
     }
 
     private static Hmac hmac(Section section) {

@@ -18,6 +18,8 @@ import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.expression.Vocabulary;
 import dev.waybill.definition.guardrail.Admittance;
 import dev.waybill.definition.parser.Scalars;
+import dev.waybill.definition.recipe.RecipeBook;
+import dev.waybill.definition.recipe.RecipeLimits;
 import dev.waybill.definition.workflow.Risk;
 import dev.waybill.support.text.Durations;
 import java.time.Duration;
@@ -32,7 +34,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code waybill.destinations.<name>.*}. */
 record DestinationReader(
-        HomeFiles files, PolicyReader policies, SslBundles bundles, Transport.@Nullable Proxy usualProxy) {
+        HomeFiles files,
+        PolicyReader policies,
+        SslBundles bundles,
+        Transport.@Nullable Proxy usualProxy,
+        RecipeBook recipes) {
     static final Vocabulary ANSWER = Vocabulary.of(Variable.INPUT, Variable.RUN, Variable.OP, Variable.RESPONSE);
 
     private static final List<String> OF_AN_API = List.of(
@@ -65,7 +71,10 @@ record DestinationReader(
         Risk risk = section.get("risk", word -> Scalars.choice(Risk.class, word));
         String policy = section.get("policy", policies::existing);
         Limits limits = limits(section);
-        Webhook webhook = new WebhookReader(section.section("webhook")).read();
+        Map<String, Map<String, Property>> tenants = TenantReader.byTenant(section);
+        WebhookReader.Template webhooks = new WebhookReader(section.section("webhook"))
+                .read(tenants.values().stream().anyMatch(own -> own.containsKey(TenantReader.WEBHOOK_SECRET)));
+        Webhook webhook = webhooks.signedBy(section.section("webhook"), false);
         if (url == null) {
             return null;
         }
@@ -89,12 +98,12 @@ record DestinationReader(
                 section.list("transient-on", name -> name),
                 admittance(section),
                 Map.of());
-        Destination destination = common.withTenants(new TenantReader(this, section, common).read());
+        Destination destination = common.withTenants(new TenantReader(this, section, common, webhooks).read(tenants));
         // A destination that is left out causes no further mistakes in the workflows that call it.
         return webhook == null && section.has("webhook.secret") ? null : destination;
     }
 
-    private static Admittance admittance(Section section) {
+    private Admittance admittance(Section section) {
         if (section.has("approval")) {
             section.require("approvers", "name the team that approves");
         } else {
@@ -104,7 +113,8 @@ record DestinationReader(
         String approvers = section.get("approvers", Scalars::name);
         return new Admittance(
                 Set.copyOf(section.list("teams", Scalars::name)),
-                when == null || approvers == null ? null : new Admittance.Approval(when, approvers));
+                when == null || approvers == null ? null : new Admittance.Approval(when, approvers),
+                RecipeLimits.of(recipes.of(section.name()).values()));
     }
 
     private boolean applyPreset(Section section) {

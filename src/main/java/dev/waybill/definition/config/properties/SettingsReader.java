@@ -10,6 +10,7 @@ import dev.waybill.definition.config.auth.OidcReader;
 import dev.waybill.definition.destination.Secret;
 import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.parser.Scalars;
+import dev.waybill.definition.recipe.RecipeBook;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.support.json.Json;
@@ -43,13 +44,13 @@ public final class SettingsReader {
         this.files = files;
     }
 
-    public Settings read() {
+    public Settings read(RecipeBook recipes) {
         checkSpringProperties();
         Section waybill = configuration.section("waybill");
         var policies = new PolicyReader(waybill.section("policies"));
         Transport.Proxy proxy = ProxyReader.usual(waybill.section("proxy"));
         var bundles = new SslBundles(configuration, files);
-        var destinations = new DestinationReader(files, policies, bundles, proxy);
+        var destinations = new DestinationReader(files, policies, bundles, proxy, recipes);
         return new Settings(
                 waybill.get("public-url", Secrets::baseUrl),
                 broker(waybill.section("broker")),

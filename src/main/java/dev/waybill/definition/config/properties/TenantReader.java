@@ -1,6 +1,7 @@
 package dev.waybill.definition.config.properties;
 
 import com.google.common.base.Utf8;
+import dev.waybill.definition.config.auth.WebhookReader;
 import dev.waybill.definition.destination.Address;
 import dev.waybill.definition.destination.Destination;
 import java.util.HashMap;
@@ -11,7 +12,9 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads {@code waybill.destinations.<name>.tenants.<tenant>.*}. A tenant has its destination's properties wherever it has none of its own. */
-record TenantReader(DestinationReader reader, Section destination, Destination common) {
+record TenantReader(DestinationReader reader, Section destination, Destination common, WebhookReader.Template webhooks) {
+    static final String WEBHOOK_SECRET = "webhook.secret";
+
     /** The first words of the properties that a tenant may have. */
     static final List<String> OWN = List.of(
             "url",
@@ -36,8 +39,7 @@ record TenantReader(DestinationReader reader, Section destination, Destination c
     /** PostgreSQL would cut a longer name short, and two tenants could then share a database. */
     private static final int LONGEST_EMBEDDED = 55;
 
-    Map<String, Destination> read() {
-        Map<String, Map<String, Property>> written = byTenant();
+    Map<String, Destination> read(Map<String, Map<String, Property>> written) {
         if (written.isEmpty()) {
             return Map.of();
         }
@@ -64,11 +66,15 @@ record TenantReader(DestinationReader reader, Section destination, Destination c
     private Destination tenant(Section section, String tenant) {
         section.requireGoodName();
         String url = section.get("url", DestinationReader::url, common.address().url());
+        if (section.has("webhook.url")) {
+            section.require(WEBHOOK_SECRET, "only a tenant with a secret of its own has its own address for webhooks");
+        }
         Destination own = common.ofTenant(
                 tenant,
                 reader.address(section, url),
                 DestinationReader.limits(section),
-                section.get("account", name -> name));
+                section.get("account", name -> name),
+                section.has(WEBHOOK_SECRET) ? webhooks.signedBy(section.section("webhook"), true) : common.webhook());
         if (own.address().getClass() != common.address().getClass()) {
             section.mistake(
                     "url", "this is another kind of destination than " + common.name() + "; give one of the same kind");
@@ -80,7 +86,7 @@ record TenantReader(DestinationReader reader, Section destination, Destination c
     }
 
     /** In one pass, since there may be thousands. */
-    private Map<String, Map<String, Property>> byTenant() {
+    static Map<String, Map<String, Property>> byTenant(Section destination) {
         var tenants = new LinkedHashMap<String, Map<String, Property>>();
         destination
                 .section("tenants")

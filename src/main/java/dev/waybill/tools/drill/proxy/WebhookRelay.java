@@ -68,13 +68,14 @@ public final class WebhookRelay implements AutoCloseable {
 
     private Reply take(Visit visit) throws InterruptedException {
         String name = visit.path().startsWith(PATH) ? visit.path().substring(PATH.length()) : "";
-        Destination destination = settings.destinations().get(name);
+        Destination destination =
+                Destination.sendingWebhooksAs(name, settings.destinations()).orElse(null);
         if (destination == null || destination.webhook() == null) {
             return Reply.of(404, "{\"drill\": \"no destination takes webhooks here\"}");
         }
         Reply reply = node.webhook(visit);
         if (reply.status() / 100 == 2) {
-            keep(name, destination.webhook(), visit);
+            keep(Destination.baseOf(name), destination.webhook(), visit);
         }
         return reply;
     }
