@@ -2,9 +2,9 @@ package dev.waybill.cli.local;
 
 import dev.waybill.cli.Screen;
 import dev.waybill.cli.Table;
-import dev.waybill.definition.workflow.Step;
 import dev.waybill.tools.drill.DrillPlan;
 import dev.waybill.tools.drill.DrillReport;
+import dev.waybill.tools.drill.DrilledStep;
 import dev.waybill.tools.drill.Leftover;
 import dev.waybill.tools.drill.checks.Observation;
 import dev.waybill.tools.drill.checks.Verdict;
@@ -52,15 +52,15 @@ record DrillText(Screen screen, DrillPlan plan) {
     }
 
     void findings(DrillReport findings) {
-        for (Step step : plan.workflow().steps()) {
-            String heading =
-                    step.id() + ": " + Screen.brief(step.action().call().describe(), 60);
+        for (DrilledStep step : plan.allSteps()) {
+            String heading = step.name() + ": "
+                    + Screen.brief(step.step().action().call().describe(), 60);
             List<Verdict> verdicts = findings.verdicts().stream()
-                    .filter(verdict -> verdict.step().equals(step.id()))
+                    .filter(verdict -> verdict.step().equals(step.name()))
                     .toList();
-            if (findings.omissions().containsKey(step.id())) {
+            if (findings.omissions().containsKey(step.name())) {
                 screen.heading(heading);
-                screen.indented("not drilled: " + findings.omissions().get(step.id()));
+                screen.indented("not drilled: " + findings.omissions().get(step.name()));
             } else if (!verdicts.isEmpty()) {
                 screen.heading(heading);
                 var table = new Table().row("CHECK", "VERDICT", "EXPECTED", "OBSERVED");

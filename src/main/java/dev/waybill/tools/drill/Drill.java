@@ -90,7 +90,7 @@ public final class Drill {
                 plan,
                 firstApi,
                 new NodeApi(secondHome),
-                new TrialRuns(transcripts, plan.workflow()),
+                new TrialRuns(transcripts, plan.workflows()),
                 upstream,
                 webhooks,
                 threads);

@@ -14,6 +14,7 @@ import dev.waybill.support.text.Spelling;
 import dev.waybill.tools.drill.checks.Check;
 import dev.waybill.tools.scratch.ScratchException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -60,24 +61,44 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
 
     /** The most runs that it makes: one with no fault, and one for each check of each write. */
     public long runs() {
-        return 1 + writes().mapToLong(write -> checksOf(write).size()).sum();
+        return 1 + checks().count();
     }
 
     /** The calls that change something outside the scratch Waybill, by where they go. */
     public Map<String, List<String>> realWrites() {
         var places = new LinkedHashMap<String, List<String>>();
-        for (OperationKey key : OperationKey.allIn(workflow)) {
-            Action action = key.actionIn(workflow);
-            if (leavesTheScratch(action)) {
-                places.computeIfAbsent(placeOf(action), first -> new ArrayList<>())
-                        .add(key.describe());
-            }
+        for (DrilledStep drilled : allSteps()) {
+            drilled.actions().forEach((name, action) -> {
+                if (leavesTheScratch(action)) {
+                    places.computeIfAbsent(placeOf(action), first -> new ArrayList<>())
+                            .add(name);
+                }
+            });
         }
         return places;
     }
 
     public boolean usesCamelRoutes() {
         return calls().anyMatch(Call.Route.class::isInstance);
+    }
+
+    /** Those of its children too, whether or not they were asked for. */
+    public List<DrilledStep> allSteps() {
+        return DrilledStep.allIn(List.of(), workflow, source.setup().workflows())
+                .toList();
+    }
+
+    /** Its own and those of its children, by name. */
+    Map<String, Workflow> workflows() {
+        var all = new LinkedHashMap<String, Workflow>();
+        for (var next = new ArrayDeque<>(List.of(workflow)); !next.isEmpty(); ) {
+            Workflow one = next.remove();
+            if (all.putIfAbsent(one.name(), one) == null) {
+                one.children()
+                        .forEach(child -> next.add(source.setup().workflows().get(child.workflow())));
+            }
+        }
+        return all;
     }
 
     Settings settings() {
@@ -92,25 +113,27 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
     }
 
     /** The steps that were asked for. */
-    Stream<Step> steps() {
-        return workflow.steps().stream()
-                .filter(step -> options.steps().isEmpty() || options.steps().contains(step.id()));
+    Stream<DrilledStep> steps() {
+        return allSteps().stream()
+                .filter(step -> options.steps().isEmpty() || step.names().anyMatch(options.steps()::contains));
     }
 
-    List<Check> checksOf(DrilledWrite write) {
+    List<Check> checksOf(DrilledStep drilled) {
+        var write = new DrilledWrite(OperationKey.call(drilled.step().id()), drilled.workflow(), settings());
         return Stream.of(Check.values())
                 .filter(check -> options.checks().isEmpty() || options.checks().contains(check))
                 .filter(check -> check.appliesTo(write))
+                .filter(check -> drilled.isUndone() || (check != Check.UNDO && check != Check.LOST_UNDO_REPLY))
                 .toList();
     }
 
     boolean needsSecondNode() {
-        return writes().flatMap(write -> checksOf(write).stream()).anyMatch(Check::needsSecondNode);
+        return checks().anyMatch(Check::needsSecondNode);
     }
 
     /** A write may be proven absent, counted, and waited for by its undo, and each takes its {@code settle}. */
     Duration limit() {
-        return workflow.actions()
+        return actions()
                 .flatMap(action -> Stream.ofNullable(action.lookup()))
                 .flatMap(lookup -> Stream.ofNullable(lookup.settle()))
                 .max(Comparator.naturalOrder())
@@ -139,13 +162,17 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
                         || !destination.address().url().equals(Address.Database.EMBEDDED));
     }
 
-    private Stream<DrilledWrite> writes() {
-        return steps().filter(step -> obstacle(step).isEmpty())
-                .map(step -> new DrilledWrite(OperationKey.call(step.id()), workflow, settings()));
+    private Stream<Check> checks() {
+        return steps().filter(drilled -> obstacle(drilled.step()).isEmpty())
+                .flatMap(drilled -> checksOf(drilled).stream());
+    }
+
+    private Stream<Action> actions() {
+        return workflows().values().stream().flatMap(Workflow::actions);
     }
 
     Stream<Call> calls() {
-        return workflow.actions().flatMap(Action::calls);
+        return actions().flatMap(Action::calls);
     }
 
     /** A database's address may hold a password, so only its host is named. */

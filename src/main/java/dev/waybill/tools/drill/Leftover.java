@@ -23,19 +23,21 @@ public record Leftover(String destination, String step, int count, List<String> 
     /** @param doubtedUndos the steps whose undo has been shown not to work */
     static List<Leftover> of(DrillPlan plan, Collection<Trial> trials, Set<String> doubtedUndos) {
         var leftovers = new ArrayList<Leftover>();
-        for (Step step : plan.workflow().steps()) {
+        for (DrilledStep drilled : plan.allSteps()) {
+            Step step = drilled.step();
+            boolean undoWorks = !doubtedUndos.contains(drilled.name());
             List<Optional<String>> standing = trials.stream()
-                    .flatMap(trial -> trial.knownRun().stream()
-                            .flatMap(run -> run.operations().values().stream())
-                            .filter(operation -> !operation.key().undoes()
-                                    && operation.key().step().equals(step.id()))
-                            .flatMap(operation -> standing(plan, trial, operation, !doubtedUndos.contains(step.id()))))
+                    .flatMap(trial -> trial.knownRunsOf(drilled).stream()
+                            .flatMap(run -> run.operations().values().stream()
+                                    .filter(operation -> !operation.key().undoes()
+                                            && operation.key().step().equals(step.id()))
+                                    .flatMap(operation -> standing(plan, trial, run, operation, undoWorks))))
                     .toList();
             Call call = step.action().call();
             if (plan.leavesTheScratch(step.action()) && !standing.isEmpty()) {
                 leftovers.add(new Leftover(
                         call.destination().orElseGet(call::describe),
-                        step.id(),
+                        drilled.name(),
                         standing.size(),
                         standing.stream()
                                 .flatMap(Optional::stream)
@@ -49,11 +51,10 @@ public record Leftover(String destination, String step, int count, List<String> 
 
     /** One for each record, with its reference if that is known. An undo takes back only the one that the run knows. */
     private static Stream<Optional<String>> standing(
-            DrillPlan plan, Trial trial, Operation operation, boolean undoWorks) {
-        var write = new DrilledWrite(operation.key(), plan.workflow(), plan.settings());
-        Run run = trial.knownRun().orElseThrow();
+            DrillPlan plan, Trial trial, Run run, Operation operation, boolean undoWorks) {
+        var write = new DrilledWrite(operation.key(), run.workflow(), plan.settings());
         var records = new ArrayList<Optional<String>>();
-        for (ForwardedWrite delivery : trial.deliveries(operation.key())) {
+        for (ForwardedWrite delivery : trial.deliveries(run, operation.key())) {
             boolean absorbed = delivery.identity().isPresent()
                     ? records.contains(delivery.identity())
                     : write.absorbsRepeats() && !records.isEmpty();

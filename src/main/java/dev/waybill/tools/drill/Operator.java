@@ -51,12 +51,15 @@ record Operator(Trial trial, Run run, Case open) {
     }
 
     private List<CaseAction> inDoubt() {
+        if (operation().isOfChild()) {
+            return List.of(); // its child was closed, and another would write again
+        }
         if (result().isPresent()) {
             return List.of(CaseAction.CONFIRM);
         }
         boolean neverArrived =
                 new DrilledWrite(open.key(), run.workflow(), trial.rig().plan().settings()).seen()
-                        && trial.deliveries(open.key()).stream()
+                        && trial.deliveries(run, open.key()).stream()
                                 .allMatch(delivery -> delivery.answer().outcome() == Outcome.TRANSIENT);
         return neverArrived ? List.of(CaseAction.RESEND, CaseAction.SKIP) : List.of();
     }
@@ -70,7 +73,7 @@ record Operator(Trial trial, Run run, Case open) {
     }
 
     private Optional<JsonNode> result() {
-        return trial.deliveries(open.key()).stream()
+        return trial.deliveries(run, open.key()).stream()
                 .flatMap(delivery -> delivery.result().stream())
                 .findFirst();
     }

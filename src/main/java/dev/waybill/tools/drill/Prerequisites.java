@@ -1,13 +1,10 @@
 package dev.waybill.tools.drill;
 
-import dev.waybill.core.run.OperationKey;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.expression.Value;
 import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.schema.InputSchema;
-import dev.waybill.definition.workflow.Action;
-import dev.waybill.definition.workflow.Step;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Spelling;
@@ -26,13 +23,8 @@ record Prerequisites(DrillPlan plan) {
 
     private void requireSteps() {
         Workflow workflow = plan.workflow();
-        if (!workflow.children().isEmpty()) {
-            throw new ScratchException(
-                    "%s runs %s as a child, whose writes a drill could neither list nor count. Drill that workflow by itself."
-                            .formatted(
-                                    workflow.name(), workflow.children().get(0).workflow()));
-        }
-        List<String> ids = workflow.steps().stream().map(Step::id).toList();
+        List<String> ids =
+                plan.allSteps().stream().flatMap(DrilledStep::names).distinct().toList();
         for (String step : plan.options().steps()) {
             if (!ids.contains(step)) {
                 throw new ScratchException(workflow.name() + " has an " + Spelling.unknown("step", step, ids));
@@ -73,17 +65,15 @@ record Prerequisites(DrillPlan plan) {
     }
 
     private void requireWebhooks() {
-        Workflow workflow = plan.workflow();
-        for (OperationKey key : OperationKey.allIn(workflow)) {
-            Action action = key.actionIn(workflow);
-            boolean onlyWebhook = action.callback() != null && action.poll() == null && action.lookup() == null;
-            if (onlyWebhook && plan.options().webhookPort() == null) {
-                throw new ScratchException(
-                        "Only a webhook settles %s. Give --webhook-port PORT, and have its destination send to http://127.0.0.1:PORT/v1/webhooks/%s."
-                                .formatted(
-                                        key.describe(),
-                                        action.call().destination().orElseThrow()));
-            }
+        for (DrilledStep drilled : plan.allSteps()) {
+            drilled.actions().forEach((name, action) -> {
+                boolean onlyWebhook = action.callback() != null && action.poll() == null && action.lookup() == null;
+                if (onlyWebhook && plan.options().webhookPort() == null) {
+                    throw new ScratchException(
+                            "Only a webhook settles %s. Give --webhook-port PORT, and have its destination send to http://127.0.0.1:PORT/v1/webhooks/%s."
+                                    .formatted(name, action.call().destination().orElseThrow()));
+                }
+            });
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Policy;
 import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.library.Library;
+import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.ledger.database.LedgerAddress;
 import dev.waybill.node.embedded.RandomTokens;
 import dev.waybill.support.json.Json;
@@ -28,9 +29,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What the scratch homes hold. Only the workflow and the settings of its calls come from the user's home, and never its
+ * What the scratch homes hold. Only the workflow, its children and the settings of their calls come from the user's home, and never its
  * ledger, broker, clients or teams. HTTP credentials stay with the proxy.
  */
 final class ScratchFiles {
@@ -69,19 +71,24 @@ final class ScratchFiles {
         plan.settings().policies().forEach(this::hasten);
         plan.destinations().forEach(destination -> divert(destination, proxy));
 
-        files.put(
-                "routes/workflow.yaml",
-                ShortWaits.in(plan.workflow().source(), plan.options().longestWait()));
-        plan.workflow()
-                .recipes()
-                .forEachEntry((destination, recipes) ->
-                        files.put("config/recipes/" + destination + ".yaml", Json.write(recipes.values())));
-        // A trigger's workflow has to exist, though no drill runs it.
-        plan.workflow()
-                .followed()
-                .forEach(name -> files.put(
-                        "routes/followed/" + name + ".yaml",
-                        "workflow: %s\nowner: ops\nsteps: [{id: none, wait: 1s}]".formatted(Json.write(name))));
+        Map<String, Workflow> workflows = plan.workflows();
+        ObjectNode recipes = Json.object();
+        for (Workflow workflow : workflows.values()) {
+            files.put(
+                    "routes/drilled/" + workflow.name() + ".yaml",
+                    ShortWaits.in(workflow.source(), plan.options().longestWait()));
+            workflow.recipes()
+                    .forEachEntry((destination, taken) ->
+                            recipes.withObjectProperty(destination).setAll((ObjectNode) taken));
+            // A trigger's workflow has to exist, though no drill runs it.
+            workflow.followed().stream()
+                    .filter(name -> !workflows.containsKey(name))
+                    .forEach(name -> files.put(
+                            "routes/followed/" + name + ".yaml",
+                            "workflow: %s\nowner: ops\nsteps: [{id: none, wait: 1s}]".formatted(Json.write(name))));
+        }
+        recipes.forEachEntry((destination, taken) ->
+                files.put("config/recipes/" + destination + ".yaml", Json.write(taken.values())));
         files.putAll(routes.files());
     }
 

@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /** Notices when waiting for a trial's run is of no use. Waybill itself would carry on until its deadline. */
 public final class Stalls {
@@ -29,12 +29,12 @@ public final class Stalls {
     private static final Duration LONGEST_VAIN_WAIT = Duration.ofMinutes(1);
 
     private final DrillPlan plan;
-    private final Predicate<OperationKey> delivered;
+    private final BiPredicate<Run, OperationKey> delivered;
     private final Instant limit;
     private final List<String> unreachable = new CopyOnWriteArrayList<>();
 
     /** @param delivered whether the proxy has passed an operation on */
-    Stalls(DrillPlan plan, Predicate<OperationKey> delivered) {
+    Stalls(DrillPlan plan, BiPredicate<Run, OperationKey> delivered) {
         this.plan = plan;
         this.delivered = delivered;
         this.limit = Instant.now().plus(plan.limit());
@@ -62,7 +62,7 @@ public final class Stalls {
         }
         return run.operations().values().stream()
                 .filter(Operation::uncertain)
-                .flatMap(operation -> uselessLookups(operation).or(() -> vainWait(operation)).stream())
+                .flatMap(operation -> uselessLookups(operation).or(() -> vainWait(run, operation)).stream())
                 .findFirst();
     }
 
@@ -83,13 +83,13 @@ public final class Stalls {
     }
 
     /** Before it asks a person, Waybill waits for the webhook, even one that the drill knows will never count. */
-    private Optional<String> vainWait(Operation operation) {
+    private Optional<String> vainWait(Run run, Operation operation) {
         Callback callback = operation.action().callback();
         if (callback == null || !(operation.knowledge() instanceof Knowledge.InDoubt)) {
             return Optional.empty();
         }
-        var write = new DrilledWrite(operation.key(), plan.workflow(), plan.settings());
-        Ending due = delivered.test(write.key()) ? write.afterLostReply() : write.afterLostRequest();
+        var write = new DrilledWrite(operation.key(), run.workflow(), plan.settings());
+        Ending due = delivered.test(run, write.key()) ? write.afterLostReply() : write.afterLostRequest();
         boolean brief = callback.within() != null && callback.within().compareTo(LONGEST_VAIN_WAIT) <= 0;
         return due == Ending.PERSON && !brief
                 ? Optional.of(write.key().describe()

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
-import dev.waybill.core.run.RunState;
-import dev.waybill.definition.workflow.Step;
-import dev.waybill.definition.workflow.Undo;
 import dev.waybill.tools.drill.checks.BaselineCheck;
 import dev.waybill.tools.drill.checks.Check;
 import dev.waybill.tools.drill.checks.Exercise;
@@ -61,28 +58,28 @@ final class Trials {
     }
 
     DrillReport hold(NodeProcess first, NodeProcess second) throws IOException, InterruptedException {
-        Trial rehearsal = enter(new BaselineCheck());
-        Run rehearsed = rehearse(rehearsal);
+        Trial rehearsal = enter(new BaselineCheck(), List.of());
+        rehearse(rehearsal);
+        List<Map.Entry<DrilledStep, List<Run>>> rehearsed = plan.steps()
+                .map(step -> Map.entry(step, rehearsal.knownRunsOf(step)))
+                .toList();
         Future<?> tidying = rig.threads().submit(() -> tidy(rehearsal));
 
         var omissions = new LinkedHashMap<String, String>();
-        for (Step step : plan.steps().toList()) {
-            Optional<String> obstacle = plan.obstacle(step);
-            Optional<Operation> reached = rehearsed.confirmedWrites().stream()
-                    .filter(operation -> operation.key().step().equals(step.id()))
+        for (Map.Entry<DrilledStep, List<Run>> seen : rehearsed) {
+            DrilledStep step = seen.getKey();
+            Optional<Run> writer = seen.getValue().stream()
+                    .filter(run -> firstWriteOf(step, run).isPresent())
                     .findFirst();
-            if (obstacle.isPresent() || reached.isEmpty()) {
+            Optional<String> obstacle = plan.obstacle(step.step());
+            if (obstacle.isPresent() || writer.isEmpty()) {
+                boolean read = seen.getValue().stream()
+                        .flatMap(run -> run.find(OperationKey.call(step.step().id())).stream())
+                        .anyMatch(Operation::confirmed);
                 omissions.put(
-                        step.id(),
-                        obstacle.orElse(
-                                rehearsed
-                                                .find(OperationKey.call(step.id()))
-                                                .filter(Operation::confirmed)
-                                                .isPresent()
-                                        ? "it only reads"
-                                        : "the run skips it with this input"));
+                        step.name(), obstacle.orElse(read ? "it only reads" : "the run skips it with this input"));
             } else {
-                begin(new DrilledWrite(reached.get().key(), plan.workflow(), plan.settings()));
+                begin(step, firstWriteOf(step, writer.get()).orElseThrow(), rehearsal.wayTo(writer.get()));
             }
         }
         if (verdicts.isEmpty()) {
@@ -108,7 +105,7 @@ final class Trials {
         return new DrillReport(plan.workflow().name(), all, omissions);
     }
 
-    private Run rehearse(Trial rehearsal) throws InterruptedException {
+    private void rehearse(Trial rehearsal) throws InterruptedException {
         narrator.waiting("Running the workflow once, with no fault");
         try {
             rehearsal.exercise().perform(rehearsal);
@@ -117,19 +114,26 @@ final class Trials {
                     "The workflow has to complete before it can be drilled. With no fault, " + e.getMessage());
         }
         narrator.event("With no fault, the run completes");
-        return rehearsal.run();
     }
 
-    private void begin(DrilledWrite write) throws InterruptedException {
-        for (Check check : plan.checksOf(write)) {
-            Trial trial = enter(exercise(check, write));
-            verdicts.add(rig.threads().submit(() -> judge(trial, write, check)));
+    private static Optional<OperationKey> firstWriteOf(DrilledStep step, Run run) {
+        return run.confirmedWrites().stream()
+                .map(Operation::key)
+                .filter(key -> key.step().equals(step.step().id()))
+                .findFirst();
+    }
+
+    private void begin(DrilledStep step, OperationKey key, List<OperationKey> toItsRun) throws InterruptedException {
+        var write = new DrilledWrite(key, step.workflow(), plan.settings());
+        for (Check check : plan.checksOf(step)) {
+            Trial trial = enter(exercise(check, write), toItsRun);
+            verdicts.add(rig.threads().submit(() -> judge(trial, step, check)));
             Thread.sleep(STAGGER.toMillis());
         }
     }
 
-    private Trial enter(Exercise exercise) {
-        var trial = new Trial(rig, trials.size(), exercise);
+    private Trial enter(Exercise exercise, List<OperationKey> toTheSubject) {
+        var trial = new Trial(rig, trials.size(), exercise, toTheSubject);
         trials.put(trial.id(), trial);
         return trial;
     }
@@ -158,7 +162,7 @@ final class Trials {
         };
     }
 
-    private Verdict judge(Trial trial, DrilledWrite write, Check check) throws InterruptedException {
+    private Verdict judge(Trial trial, DrilledStep step, Check check) throws InterruptedException {
         Instant began = Instant.now();
         Observation observation;
         try {
@@ -170,7 +174,7 @@ final class Trials {
             trial.end();
         }
         return new Verdict(
-                write.key().step(),
+                step.name(),
                 check,
                 trial.exercise().expected(),
                 observation,
@@ -180,8 +184,8 @@ final class Trials {
     /** Has the workflow's own undos take back what they can. */
     private @Nullable Void tidy(Trial trial) throws InterruptedException {
         try {
-            boolean undoes = plan.workflow().steps().stream().anyMatch(step -> step.undo() instanceof Undo.By);
-            if (trial.awaitEnd().state() == RunState.COMPLETED && undoes) {
+            trial.awaitEnd();
+            if (trial.hasCompleted() && plan.allSteps().stream().anyMatch(DrilledStep::isUndone)) {
                 trial.undo();
             }
         } catch (NoEvidenceException e) {

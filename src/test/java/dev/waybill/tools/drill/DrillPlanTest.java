@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.support.json.Json;
+import dev.waybill.tools.drill.checks.Check;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,6 +42,22 @@ class DrillPlanTest {
                 .isEqualTo(Map.of(
                         "crm (https://crm.test/v1)", List.of("contact", "the undo of contact"),
                         "books (jdbc:postgresql://db.test/books)", List.of("entry")));
+    }
+
+    @Test
+    void theWritesOfChildrenAreListedAndCountedUnderTheStepsThatStartThem() throws Exception {
+        Files.writeString(Files.createDirectories(folder.resolve("routes")).resolve("ship.yaml"), """
+                workflow: ship
+                owner: ops
+                steps: [{id: label, to: crm, http: POST /labels, undo: {http: DELETE /labels/1}}]
+                """);
+
+        DrillPlan plan = plan("steps: [{id: out, workflow: ship}, {id: back, workflow: ship, undo: none}]", "{}");
+
+        assertThat(plan.realWrites().get("crm (https://crm.test/v1)")).contains("out/label", "back/label");
+        assertThat(plan.allSteps())
+                .map(step -> plan.checksOf(step).contains(Check.UNDO))
+                .containsExactly(true, false);
     }
 
     @Test

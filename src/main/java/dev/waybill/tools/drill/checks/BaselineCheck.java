@@ -5,6 +5,7 @@ import dev.waybill.core.run.Run;
 import dev.waybill.core.run.RunState;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.tools.drill.Trial;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A run with no fault. It shows that the input works, and which steps it reaches. */
@@ -18,14 +19,15 @@ public final class BaselineCheck implements Exercise {
     public Observation perform(Trial trial) throws InterruptedException {
         Run run = trial.carryOut();
         if (run.state() != RunState.COMPLETED) {
-            throw new NoEvidenceException(Trial.stopOf(run) + refusalIn(run));
+            throw new NoEvidenceException(Trial.stopOf(run) + refusalIn(trial.family()));
         }
         return new Observation.Held(expected());
     }
 
     /** The scratch ledger is about to go, and with it what the destination said. */
-    private static String refusalIn(Run run) {
-        return RunReport.of(run).steps().stream()
+    private static String refusalIn(List<Run> runs) {
+        return runs.stream()
+                .flatMap(run -> RunReport.of(run).steps().stream())
                 .flatMap(step -> step.attempts().stream())
                 .filter(attempt -> attempt.outcome() == Outcome.REJECTED || attempt.outcome() == Outcome.DENIED)
                 .flatMap(attempt -> Stream.ofNullable(attempt.response()))

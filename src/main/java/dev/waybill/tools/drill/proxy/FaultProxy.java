@@ -77,17 +77,18 @@ public final class FaultProxy implements AutoCloseable {
         if (trial == null || trial.over()) {
             return Optional.of(STRAY);
         }
-        Run run = trial.run();
-        Optional<Operation> write = run.operations().values().stream()
-                .filter(operation -> operation.id().equals(call.operation()))
-                .findFirst();
-        return write.isEmpty()
-                ? Optional.of(STRAY)
-                : trial.meet(
-                        run,
-                        write.get(),
-                        requireNonNullElse(visit.header(NODE_HEADER), ""),
-                        delivery -> Optional.of(RelayedCall.replyOf(delivery.signal())));
+        for (Run run : trial.family()) {
+            for (Operation write : run.operations().values()) {
+                if (write.id().equals(call.operation())) {
+                    return trial.meet(
+                            run,
+                            write,
+                            requireNonNullElse(visit.header(NODE_HEADER), ""),
+                            delivery -> Optional.of(RelayedCall.replyOf(delivery.signal())));
+                }
+            }
+        }
+        return Optional.of(STRAY);
     }
 
     private Optional<Reply> handle(Destination destination, Visit visit) throws InterruptedException {
@@ -96,7 +97,7 @@ public final class FaultProxy implements AutoCloseable {
         }
         Trial trial = trials.get(requireNonNullElse(visit.header("X-Correlation-Id"), ""));
         Optional<RequestPurpose> purpose =
-                trial == null || trial.over() ? Optional.empty() : RequestPurpose.of(visit, destination, trial.run());
+                trial == null || trial.over() ? Optional.empty() : RequestPurpose.of(visit, destination, trial.family());
         if (trial == null || purpose.isEmpty()) {
             return Optional.of(STRAY);
         }

@@ -31,25 +31,28 @@ import org.springframework.web.util.UriUtils;
  */
 record RequestPurpose(Run run, Operation operation, Request request, boolean writes) {
     /** It is an operation's call or lookup, or else a further page or a poll. */
-    static Optional<RequestPurpose> of(Visit visit, Destination destination, Run run) {
+    static Optional<RequestPurpose> of(Visit visit, Destination destination, List<Run> runs) {
+        record Candidate(Run run, Operation operation) {}
         // Two operations may have the same request, and then it is an unsettled one that is meant.
-        List<Operation> likeliestFirst = run.operations().values().stream()
-                .sorted(Comparator.comparing((Operation operation) -> !operation.inFlight())
-                        .thenComparing(operation -> !operation.uncertain()))
+        List<Candidate> likeliestFirst = runs.stream()
+                .flatMap(run -> run.operations().values().stream().map(operation -> new Candidate(run, operation)))
+                .sorted(Comparator.comparing((Candidate one) -> !one.operation().inFlight())
+                        .thenComparing(one -> !one.operation().uncertain()))
                 .toList();
         return likeliestFirst.stream()
-                .flatMap(operation -> Stream.concat(
-                        call(run, operation, destination).stream(), lookup(run, operation, destination).stream()))
+                .flatMap(one -> Stream.concat(
+                        call(one.run(), one.operation(), destination).stream(),
+                        lookup(one.run(), one.operation(), destination).stream()))
                 .filter(purpose -> purpose.explains(visit, destination))
                 .findFirst()
                 .or(() -> likeliestFirst.stream()
-                        .flatMap(operation -> page(run, operation, visit, destination).stream())
+                        .flatMap(one -> page(one.run(), one.operation(), visit, destination).stream())
                         .findFirst())
                 .or(() -> likeliestFirst.stream()
-                        .filter(operation -> operation.action().poll() != null
-                                && goesTo(operation.action().call(), destination))
+                        .filter(one -> one.operation().action().poll() != null
+                                && goesTo(one.operation().action().call(), destination))
                         .findFirst()
-                        .flatMap(operation -> poll(run, operation, visit, destination)));
+                        .flatMap(one -> poll(one.run(), one.operation(), visit, destination)));
     }
 
     static String originOf(String url) {
