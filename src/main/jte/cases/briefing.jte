@@ -24,6 +24,17 @@
       @endif
     </dd>
   </div>
+  @if(found.undo())
+    <div id="undoing">
+      <dt>To be undone</dt>
+      <dd>
+        <p>What step “${found.step()}” did${file.step().reference() == null ? "" : " (" + Excerpts.of(file.step().reference(), 200) + ")"}. ${file.whyUndone()}</p>
+        @if(!file.step().result().isEmpty())
+          @template.cases.facts(Fact.of(file.step().result(), 4), 300)
+        @endif
+      </dd>
+    </div>
+  @endif
   @if(file.message().isPresent())
     <div id="message"><dt>${file.destination()} said</dt><dd><blockquote dir="auto">${file.message().get()}</blockquote></dd></div>
   @endif

@@ -5,8 +5,10 @@
 @if(!facts.isEmpty())
   <dl class="values">
     @for(Fact fact : facts)
-      <dt>${fact.label()}</dt>
-      <dd><bdi>${Excerpts.of(fact.text(), longest)}</bdi></dd>
+      <div>
+        <dt>${fact.label()}</dt>
+        <dd><bdi>${Excerpts.of(fact.text(), longest)}</bdi></dd>
+      </div>
     @endfor
   </dl>
 @endif

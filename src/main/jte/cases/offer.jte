@@ -27,7 +27,7 @@
       @template.forms.editor(value.in(form), offer.id())
     @endfor
     ${extra}
-    <label>Why? Your note is kept with your name. The agent sees neither.
+    <label>Why? (required) Your note is kept with your name. The agent sees neither.
       <textarea name="note" rows="2" maxlength="4000" required>${form.typed("note", "")}</textarea>
     </label>
     <label>A message for the agent, which it may pass on (optional)

@@ -15,13 +15,15 @@
     <h3>What was changed</h3>
     <dl class="values" id="changes">
       @for(Edit.Change change : resolution.changes())
-        <dt>${Fact.labelOf(change.field())}</dt>
-        <dd>
-          @if(change.from() != null)
-            <del><bdi>${Fact.textOf(change.from())}</bdi></del> to
-          @endif
-          <bdi>${change.to() == null ? "nothing" : Fact.textOf(change.to())}</bdi>
-        </dd>
+        <div>
+          <dt>${Fact.labelOf(change.field())}</dt>
+          <dd>
+            @if(change.from() != null)
+              <del><bdi>${Fact.textOf(change.from())}</bdi></del> to
+            @endif
+            <bdi>${change.to() == null ? "nothing" : Fact.textOf(change.to())}</bdi>
+          </dd>
+        </div>
       @endfor
     </dl>
   @endif

@@ -13,15 +13,20 @@ public final class Consequences {
         return Review.needsDidNotHappen(found.kind(), action);
     }
 
-    public static String of(CaseReport found, CaseAction action) {
-        return of(found.kind(), found.step(), found.undo(), action);
+    /** @param undoes false if it is known that stopping the run undoes nothing */
+    public static String of(CaseReport found, CaseAction action, boolean undoes) {
+        return of(found.kind(), found.step(), found.undo(), action, undoes);
     }
 
     /** @param undo whether the case is about the step's undo rather than its call */
     public static String of(CaseKind kind, String id, boolean undo, CaseAction action) {
+        return of(kind, id, undo, action, true);
+    }
+
+    private static String of(CaseKind kind, String id, boolean undo, CaseAction action, boolean undoes) {
         String step = "step “" + id + "”";
         String subject = (undo ? "the undo of " : "") + step;
-        String undoing = "undo what it has done, newest first";
+        String undoing = undoes ? ", and undo what it has done, newest first." : ". Nothing is undone.";
         return switch (action) {
             case RECHECK ->
                 "Ask the destination again whether " + subject
@@ -40,7 +45,7 @@ public final class Consequences {
                 undo && kind == CaseKind.APPROVAL
                         ? "Do not undo " + step + ": what it did stays. Undoing goes on with the earlier steps."
                         : (kind == CaseKind.APPROVAL ? "Never send " : "Refuse the result of ") + subject
-                                + ", stop the run, and " + undoing + ".";
+                                + (undoes ? ", stop the run" : ", and stop the run") + undoing;
             case EXTEND -> "Replace the limits that you name, and go on with " + subject + ". What is done is kept.";
             case RESEND ->
                 kind == CaseKind.STUCK
@@ -59,7 +64,7 @@ public final class Consequences {
                 undo
                         ? "Give up undoing " + step + ": what it did stays. Undoing goes on with the earlier steps."
                         : "Leave " + step + " out, and go on without it. A later step that needs its result may fail.";
-            case COMPENSATE -> "Stop the run at " + subject + ", and " + undoing + ".";
+            case COMPENSATE -> "Stop the run at " + subject + undoing;
             case CLOSE ->
                 "End the run as it stands. Nothing more is sent, and nothing is undone. A child run that is at work goes on.";
             case CANCEL -> "The run was cancelled.";

@@ -8,6 +8,7 @@ import dev.waybill.core.review.CaseKind;
 import dev.waybill.core.review.ResultField;
 import dev.waybill.core.review.ResultFields;
 import dev.waybill.core.review.Revision;
+import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.workflow.Action;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param takesParts whether it takes the parts of a request
  * @param action the call or the undo that it is about, as the version that built it has it
  * @param undoable the confirmed writes that have an undo
+ * @param rejected the steps that will not happen, and that the run has not gone on without
  */
 public record CaseView(
         CaseReport report,
@@ -38,6 +40,8 @@ public record CaseView(
         boolean takesParts,
         Action action,
         Set<String> undoable,
+        List<String> rejected,
+        @Nullable String cancelledBy,
         @Nullable Escalation escalation) {
     /** @param shown the run's report, masked or revealed */
     public static CaseView of(UUID id, Run run, RunReport shown, Client client) {
@@ -62,6 +66,8 @@ public record CaseView(
                         .filter(write -> run.undoOf(write.key()) instanceof Undo.By)
                         .map(write -> write.key().name())
                         .collect(Collectors.toSet()),
+                run.rejected().stream().map(OperationKey::name).sorted().toList(),
+                run.cancelled() == null ? null : run.cancelled().by(),
                 Escalation.of(found));
     }
 

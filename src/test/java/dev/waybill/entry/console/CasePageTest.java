@@ -1,14 +1,18 @@
 package dev.waybill.entry.console;
 
 import static dev.waybill.testing.Steps.lookup;
+import static dev.waybill.testing.Steps.parallel;
 import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.core.run.OperationKey;
+import dev.waybill.engine.routes.CrashPoint;
 import dev.waybill.entry.console.view.Links;
 import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.support.json.Json;
+import dev.waybill.testing.Defects;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.SignedEvents;
@@ -212,6 +216,9 @@ class CasePageTest {
         scenario.steps(write("a", "validate: result.total < 500"), write("b", "body: {total: '${steps.a.total}'}"));
         var page = open(scenario.finish().openCase("validation"));
         assertThat(page.text("#briefing")).contains("check of “Total”").doesNotContain("result.total");
+        assertThat(page.text("#approve"))
+                .startsWith("Correct or accept the result")
+                .contains("Used by step “b” and this step's validation");
 
         assertThat(reviewer.submit(page, "#approve", "note", "x", "result/total", "")
                         .status())
@@ -278,11 +285,85 @@ class CasePageTest {
         scenario.steps(undoable("a"), write("b"));
         var page = open(scenario.finish().openCase("compensation-failed"));
         assertThat(page.text("h1")).isEqualTo("The undo of step “a” failed");
+        assertThat(page.text("#undoing"))
+                .contains("What step “a” did. The run stopped at step “b”, which did not succeed.", "Id a-1");
         assertThat(page.text("#request")).contains("DELETE /a/a-1");
         assertThat(page.text(".attempts strong")).isEqualTo("Undo");
 
         reviewer.submit(page, "#confirm", "note", "removed by hand");
         assertThat(scenario.atRest().state()).isEqualTo("compensated");
+    }
+
+    @Test
+    void aCaseAboutAnUndoSaysWhoStoppedOrCancelledTheRun() {
+        scenario.world.always("DELETE a", Behaviour.status(400));
+        scenario.steps(undoable("a"), write("b", "approval: 'true'"));
+        RunView declined = scenario.resolve(
+                scenario.finish(scenario.name + "-declined", "{}").openCase("approval"), "decline");
+        scenario.finish();
+        scenario.as("admin").post("/v1/runs/" + scenario.name + "/cancel", "{}");
+        RunView cancelled = scenario.until(run -> run.json().path("cases").size() == 2);
+
+        assertThat(open(declined.openCase("compensation-failed")).text("#undoing"))
+                .contains("reviewer stopped the run at step “b”.");
+        assertThat(open(cancelled.openCase("compensation-failed")).text("#undoing"))
+                .contains("admin cancelled the run.");
+    }
+
+    @Test
+    void stoppingPromisesNoUndoWhereThereIsNone() {
+        scenario.world.script("POST c", Behaviour.status(403));
+        scenario.steps(write("a"), write("b", "approval: 'true'"), write("c"));
+        JsonNode approval = scenario.finish().openCase("approval");
+        assertThat(open(approval).text("#decline summary"))
+                .isEqualTo("Decline Never send step “b”, and stop the run. Nothing is undone. Left standing: “a”.");
+
+        assertThat(open(scenario.resolve(approval, "approve").openCase("denied"))
+                        .text("#compensate summary"))
+                .isEqualTo("Stop the run Stop the run at step “c”. Nothing is undone. Left standing: “b” and “a”.");
+    }
+
+    @Test
+    void stoppingNamesAWriteOfAnotherBranchThatMayYetBeUndone() {
+        scenario.world.script("POST a", Behaviour.status(504));
+        scenario.steps(parallel("both", undoable("a"), write("b", "approval: 'true'")))
+                .start();
+        RunView run = scenario.until(now -> now.json().path("cases").size() == 2);
+
+        assertThat(open(run.openCase("approval")).text("#decline summary"))
+                .endsWith("undo what it has done, newest first. Not settled yet: “a”.");
+    }
+
+    @Test
+    void sendingARefusedRequestAgainWarnsThatItIsTheSame() {
+        assertThat(rejectedAddress().text("#resend .caution")).startsWith("It was refused as it is");
+    }
+
+    @Test
+    void aDenialSaysWhomToAskAndDoesNotSpeakOfReloading() {
+        scenario.world.script("POST a", Behaviour.status(401));
+        var page = open(scenario.steps(write("a")).finish().openCase("denied"));
+
+        assertThat(page.text("#briefing")).contains("Ask whoever runs Waybill").doesNotContain("reload");
+        assertThat(page.html().select("#resend .caution")).isEmpty();
+    }
+
+    @Test
+    void aStuckCaseSaysThatItsStepWasNotSentAndIsTriedAgain() {
+        Defects.plant(
+                scenario.name,
+                (point, run) -> point == CrashPoint.BEFORE_INTENT
+                        && run.find(OperationKey.call("b")).isPresent());
+        JsonNode stuck = scenario.steps(write("a"), write("b")).finish().openCase("stuck");
+        Defects.remove(scenario.name);
+        var page = open(stuck);
+        assertThat(page.text("#briefing"))
+                .contains("a fault of its own", "Step “b” was not sent.")
+                .doesNotContain("Exception");
+
+        reviewer.submit(page, "#resend", "note", "mended");
+        scenario.atRest();
+        assertThat(scenario.story()).containsExactly("+a", "+b");
     }
 
     @Test

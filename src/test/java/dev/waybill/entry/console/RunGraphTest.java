@@ -11,6 +11,7 @@ import dev.waybill.entry.console.view.Links;
 import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.Scenario;
+import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -107,6 +108,15 @@ class RunGraphTest {
     }
 
     @Test
+    void aRunSaysThatItWaitsForALimit() {
+        s.destination("rate-limit", "1/m").steps(write("a"), write("b")).start();
+
+        Scenario.patiently()
+                .untilAsserted(() -> assertThat(page().text("#awaited")).contains("which is at its limit of calls"));
+        s.as("admin").post("/v1/runs/" + s.name + "/cancel", "{}");
+    }
+
+    @Test
     void anUndoThatWasGivenUpIsNotShownAsConfirmed() {
         s.world.script("DELETE a", Behaviour.status(422));
         s.steps(undoable("a")).finish();
@@ -143,6 +153,11 @@ class RunGraphTest {
 
         assertThat(page().text("#workflow")).contains("version 1, as drawn here. New runs get version 2");
         assertThat(page().html().select(".step").eachAttr("id")).containsExactly("step-a");
+
+        TestNode.shared().home().delete(s.file());
+        s.reload();
+        assertThat(page().text("#workflow")).contains("has since been removed");
+        assertThat(page().html().select("#workflow a")).isEmpty();
     }
 
     @Test

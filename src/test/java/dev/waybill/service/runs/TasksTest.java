@@ -9,6 +9,8 @@ import static dev.waybill.tools.sandbox.Behaviour.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.core.run.TaskId;
+import dev.waybill.entry.console.view.Links;
+import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.ledger.queue.CancelledTasks;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.Broker;
@@ -110,6 +112,10 @@ class TasksTest {
         hotelAnswers.countDown();
 
         s.until(agent.runId("older"), run -> run.summary().contains("when the newer runs of its task have ended"));
+        assertThat(Visitor.signedIn("admin")
+                        .open(Links.run(agent.runId("older")))
+                        .text("#awaited"))
+                .contains("Its turn");
         assertThat(s.story()).containsExactly("+car", "+hotel");
         carIsUndone.countDown();
         agent.untilTaskIs("cancelled");

@@ -181,6 +181,22 @@ class BrowserIT {
     }
 
     @Test
+    void aPhoneDoesNotBreakAnAccountNumberInTwo() {
+        scenario.steps(write("a", "approval: 'true'"));
+        JsonNode found = scenario.finish("{\"beneficiary\": {\"account\": \"GB00TEST12345612345678\"}}")
+                .openCase("approval");
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 320, "height", 568, "deviceScaleFactor", 1, "mobile", false));
+        open("/cases/" + found.path("id").asString());
+
+        assertThat(browser.executeScript("return arguments[0].getClientRects().length", find("#about bdi")))
+                .as("its lines")
+                .isEqualTo(1L);
+        Accessibility.check(browser);
+    }
+
+    @Test
     void aDoubleClickOnPausePausesThatDestinationAndNoOther() {
         scenario.steps(write("a"));
         String name = "plain-" + scenario.name;

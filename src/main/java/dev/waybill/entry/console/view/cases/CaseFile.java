@@ -97,6 +97,38 @@ public record CaseFile(
                 .toList();
     }
 
+    /** The writes of other steps that may have happened, or are still under way. */
+    List<String> unsettled() {
+        Set<String> standing = Set.copyOf(run().standing());
+        return run().steps().stream()
+                .filter(step -> step.state() != StepState.CONFIRMED && standing.contains(step.id()))
+                .map(StepReport::id)
+                .filter(step -> !step.equals(report().step()))
+                .toList();
+    }
+
+    /** For a case about an undo: why the run is being undone. */
+    String whyUndone() {
+        if (view.cancelledBy() != null) {
+            return view.cancelledBy() + " cancelled the run.";
+        }
+        for (CaseReport other : Lists.reverse(run().cases())) {
+            CaseReport.Resolution resolution = other.resolution();
+            if (resolution != null
+                    && !other.undo()
+                    && List.of(CaseAction.DECLINE, CaseAction.COMPENSATE).contains(resolution.action())) {
+                return resolution.by() + " stopped the run at " + CaseTitles.subject(other) + ".";
+            }
+        }
+        return view.rejected().isEmpty()
+                ? "The run was stopped."
+                : "The run stopped at "
+                        + listed(view.rejected().stream()
+                                .map(step -> "step “" + step + "”")
+                                .toList())
+                        + ", which did not succeed.";
+    }
+
     String doneSoFar() {
         return listed(Lists.reverse(standing()).stream()
                 .map(step -> "step “" + step.id() + "”"

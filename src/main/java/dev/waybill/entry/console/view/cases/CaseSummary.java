@@ -53,17 +53,31 @@ record CaseSummary(String headline, String happened, String advice, boolean doub
                         "The run may not spend more, so " + file.subject()
                                 + " waits. Nothing is in doubt, and the results so far are kept.",
                         "Decide whether the work is worth more than its limit.");
-            case STUCK ->
-                certain(
-                        "Waybill is stuck at " + file.subject(),
-                        "The fault is Waybill's own. What is done is kept.",
-                        "Tell whoever runs Waybill: its log has the cause. Try again once they have mended it.");
+            case STUCK -> stuck(file);
             case COMPENSATION_FAILED ->
                 certain(
                         it + " failed",
                         failure(file) + " What the step did still stands, and no earlier step has been undone.",
                         "Undo it by hand at " + there + " and confirm that here, or send the undo again.");
         };
+    }
+
+    private static CaseSummary stuck(CaseFile file) {
+        boolean stands = !file.report().undo()
+                && file.run().standing().contains(file.report().step());
+        boolean doubt = file.open() && stands && file.step().state() != StepState.CONFIRMED;
+        boolean unsent = !stands
+                && file.view().action().call().destination().isPresent()
+                && file.lastSend().isEmpty();
+        return new CaseSummary(
+                "Waybill is stuck at " + file.subject(),
+                "Waybill kept running into a fault of its own, and has stopped trying. "
+                        + (doubt || unsent
+                                ? Words.capital(file.subject()) + (doubt ? " may have happened. " : " was not sent. ")
+                                : "")
+                        + "What is done is kept.",
+                "Tell whoever runs Waybill: its log has the cause. Try again once they have mended it.",
+                doubt);
     }
 
     private static CaseSummary rejected(CaseFile file, String it, String there) {

@@ -61,7 +61,8 @@ final class DestinationMessage {
                 .map(String::strip)
                 .filter(line -> !line.matches("[<{\\[].*"))
                 .orElse("")
-                .replaceFirst("^ERROR: ", "");
+                .replaceFirst("^ERROR: ", "")
+                .replaceFirst(" \\(SQLSTATE \\w+\\)$", "");
     }
 
     /** @param named whether it is within one of the fields, so that any text in it is a message */

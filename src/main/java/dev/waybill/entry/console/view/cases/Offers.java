@@ -4,6 +4,7 @@ import dev.waybill.core.report.CaseReport;
 import dev.waybill.core.report.Consequences;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
+import dev.waybill.definition.destination.Outcome;
 import dev.waybill.definition.workflow.Lookup;
 import dev.waybill.entry.console.view.forms.Editor;
 import java.util.List;
@@ -20,7 +21,7 @@ final class Offers {
     }
 
     Stream<Offer> of(CaseAction action) {
-        String scope = Consequences.of(found, action);
+        String scope = Consequences.of(found, action, undoes());
         return switch (action) {
             case RECHECK -> offer(action, "Look again", scope);
             case CONFIRM -> confirmations(scope);
@@ -30,7 +31,7 @@ final class Offers {
                         : Stream.of(offer(
                                 "approve",
                                 action,
-                                "Accept the result",
+                                found.undo() ? "Accept the result" : "Correct or accept the result",
                                 scope,
                                 "",
                                 found.undo() ? List.of() : List.of(Subjects.result(file))));
@@ -43,17 +44,14 @@ final class Offers {
                         action,
                         found.kind() == CaseKind.STUCK ? "Try again" : "Send the same request again",
                         scope,
-                        found.kind() == CaseKind.UNKNOWN_OUTCOME && !absorbsRepeats()
-                                ? "If it did happen, it happens twice: " + file.destination()
-                                        + " would not see it as a repeat."
-                                : "",
+                        riskOfResending(),
                         List.of()));
             case REVISE -> revisions();
             case MIGRATE -> offer(action, "Move to the present version", scope);
             case KEEP -> offer(action, "Keep the run", scope);
             case SKIP -> offer(action, found.undo() ? "Give up this undo" : "Skip this step", scope);
             case DECLINE -> offer(action, "Decline", scope + (found.undo() ? "" : undoing()));
-            case COMPENSATE -> offer(action, "Stop and undo the run", scope + undoing());
+            case COMPENSATE -> offer(action, undoes() ? "Stop and undo the run" : "Stop the run", scope + undoing());
             case CLOSE ->
                 offer(
                         action,
@@ -135,16 +133,35 @@ final class Offers {
         return new Offer(id, action, title, scope, warning, Consequences.needsDidNotHappen(found, action), values);
     }
 
+    private String riskOfResending() {
+        if (found.kind() == CaseKind.UNKNOWN_OUTCOME) {
+            return absorbsRepeats()
+                    ? ""
+                    : "If it did happen, it happens twice: " + file.destination() + " would not see it as a repeat.";
+        }
+        boolean refused = found.kind() != CaseKind.STUCK
+                && found.destination() != null
+                && file.lastSend()
+                        .filter(sent -> sent.outcome() == Outcome.REJECTED)
+                        .isPresent();
+        return refused
+                ? "It was refused as it is, so this helps only if something has changed at " + file.destination() + "."
+                : "";
+    }
+
     private boolean absorbsRepeats() {
         return file.outline().keyed(file.view().action())
                 || file.view().action().harmless();
     }
 
+    /** Whether stopping the run may undo anything. */
+    private boolean undoes() {
+        return !file.standing(true).isEmpty() || !file.unsettled().isEmpty();
+    }
+
     private String undoing() {
-        List<String> undone = file.standing(true);
-        return (undone.isEmpty()
-                        ? (file.standing().isEmpty() ? " There is nothing to undo." : " None of it has an undo.")
-                        : naming("To be undone", undone))
+        return naming("To be undone", file.standing(true))
+                + naming("Not settled yet", file.unsettled())
                 + naming("Left standing", file.standing(false));
     }
 

@@ -124,6 +124,7 @@ final class Subjects {
     }
 
     private static String reader(String reader) {
-        return reader.contains(" ") ? reader : "step “" + reader + "”";
+        // After another step's name, "its" would read as that one's.
+        return reader.contains(" ") ? reader.replaceFirst("^its ", "this step's ") : "step “" + reader + "”";
     }
 }

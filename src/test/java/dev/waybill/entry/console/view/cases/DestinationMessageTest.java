@@ -23,6 +23,7 @@ class DestinationMessageTest {
         {"title": "Bad Request", "detail": "No such order"}           | No such order
         {"ok": false, "error": "channel_not_found"}                   | channel_not_found
         ERROR: Sold out                                               | Sold out
+        Sold out (SQLSTATE 45000)                                     | Sold out
         {"id": "x", "status": "failed"}                               |
         <html><body>Bad Gateway</body></html>                         |
         {"message": "cut sh                                           |
