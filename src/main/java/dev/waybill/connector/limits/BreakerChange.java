@@ -12,7 +12,7 @@ public sealed interface BreakerChange {
 
     record Closed(String destination, Duration openFor) implements BreakerChange {}
 
-    static Optional<BreakerChange> between(String destination, LimiterState before, LimiterState after, Instant now) {
+    static Optional<BreakerChange> between(String destination, Breaker before, Breaker after, Instant now) {
         Instant since = before.trippedAt();
         if (since == null) {
             return after.trippedAt() == null ? Optional.empty() : Optional.of(new Opened(destination));

@@ -6,18 +6,15 @@ import dev.waybill.core.run.Answer;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Limits;
 import dev.waybill.definition.destination.Outcome;
-import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -28,8 +25,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /**
- * This node's way to one destination. It admits calls within the {@link LimiterState} that all nodes share, and writes to the
- * ledger only when a call changes that. Runs that it holds back wait in the ledger until it has room and wakes them.
+ * This node's way to one destination. It admits calls within the {@link LimiterState} that all nodes share. Runs that it holds
+ * back wait in the ledger until it has room and wakes them.
  */
 public final class Limiter {
     private static final Logger log = LoggerFactory.getLogger(Limiter.class);
@@ -50,17 +47,12 @@ public final class Limiter {
     private final String name;
     private final @Nullable Limiter whole;
     private final UUID node;
-    private final LimiterStore shared;
+    private final LimiterReplica replica;
     private final Consumer<BreakerChange> breakerChanges;
     private final Set<String> expected = new HashSet<>();
     private final FailureStreak streak = new FailureStreak();
     private final FailureStreak writeStreak = new FailureStreak();
 
-    /** Held while the store is read or written. The monitor never is, so a call that changes nothing does not wait for the database. */
-    private final ReentrantLock storing = new ReentrantLock();
-
-    private LimiterState state = LimiterState.FREE;
-    private volatile long version;
     private volatile long lastUsed = System.nanoTime();
     private boolean queued;
     private int inFlight;
@@ -82,9 +74,9 @@ public final class Limiter {
         this.whole = whole;
         this.name = name;
         this.node = node;
-        this.shared = shared;
         this.breakerChanges = breakerChanges;
-        adopt(read());
+        this.replica = new LimiterReplica(name, shared, this, this::follow, this::learnOfQueue);
+        replica.catchUp();
     }
 
     /** It reads the clock itself, since a time from before the wait for the store would bunch calls up. */
@@ -103,7 +95,7 @@ public final class Limiter {
             Instant now = clock.instant();
             if (!itsTurn.getAsBoolean() || room(limits, now) == 0) {
                 return new Admission.Held(
-                        state.closedUntil(limits, now).orElse(pausedAsAWhole() ? now.plusMillis(1) : null));
+                        state().closedUntil(limits, now).orElse(pausedAsAWhole() ? now.plusMillis(1) : null));
             }
             others = inFlight++;
             recentPeak = Math.max(recentPeak, inFlight);
@@ -111,18 +103,16 @@ public final class Limiter {
         var admission = new AtomicReference<Admission>();
         boolean admitted = false;
         try {
-            change(
-                    current -> {
-                        Instant now = clock.instant();
-                        boolean full = current.room(limits, node, others, now) == 0;
-                        admission.set(
-                                full
-                                        ? new Admission.Held(
-                                                current.closedUntil(limits, now).orElse(null))
-                                        : new Admission.Admitted(current.sendTime(limits, now)));
-                        return full ? current : current.admitting(limits, node, others, timeout, now);
-                    },
-                    false);
+            replica.change(current -> {
+                Instant now = clock.instant();
+                boolean full = current.room(limits, node, others, now) == 0;
+                admission.set(
+                        full
+                                ? new Admission.Held(
+                                        current.closedUntil(limits, now).orElse(null))
+                                : new Admission.Admitted(current.sendTime(limits, now)));
+                return full ? current : current.admitting(limits, node, others, timeout, now);
+            });
             admitted = admission.get() instanceof Admission.Admitted;
             return requireNonNull(admission.get());
         } finally {
@@ -148,9 +138,15 @@ public final class Limiter {
      */
     public void leave(Limits limits, @Nullable Answer answer, boolean write, Instant now) {
         try {
-            Change change =
-                    change(answer == null ? LimiterState::withoutProbe : effectOf(answer, write, limits, now), false);
-            BreakerChange.between(Destination.baseOf(name), change.before(), change.after(), now)
+            LimiterReplica.Change change = replica.change(
+                    answer == null
+                            ? current -> current.with(current.breaker().withoutProbe())
+                            : effectOf(answer, write, limits, now));
+            BreakerChange.between(
+                            Destination.baseOf(name),
+                            change.before().breaker(),
+                            change.after().breaker(),
+                            now)
                     .ifPresent(breakerChanges);
             tell(change.before().status(limits, now), change.after().status(limits, now));
         } catch (DataAccessException unreachable) {
@@ -173,7 +169,7 @@ public final class Limiter {
 
     /** How many waiting runs to fetch now. */
     public synchronized int wanted(Limits limits, Instant now) {
-        if (queued && state.closedUntil(limits, now).isPresent()) {
+        if (queued && state().closedUntil(limits, now).isPresent()) {
             window = 1;
         }
         int room = Math.min(MAX_EXPECTED, Math.min(room(limits, now), window - inFlight));
@@ -202,55 +198,35 @@ public final class Limiter {
         return queued;
     }
 
-    public synchronized LimiterState state() {
-        return state;
+    public LimiterState state() {
+        return replica.state();
     }
 
     public void pause(String admin) {
-        changeLatest(current -> current.pausing(admin));
+        replica.changeLatest(current -> current.pausing(admin));
     }
 
     /** An admin who resumes it has mended something, so an open breaker probes at once. */
     public void resume(Instant now) {
-        changeLatest(current -> current.pausing(null).probing(now));
+        replica.changeLatest(
+                current -> current.pausing(null).with(current.breaker().cooledDown(now)));
     }
 
+    /** Ends the cool-down of an open breaker. The destination's own Retry-After stands. */
     public void probe(Instant now) {
-        changeLatest(current -> current.probing(now));
-    }
-
-    private void changeLatest(UnaryOperator<LimiterState> change) {
-        storing.lock();
-        try {
-            adopt(read());
-            change(change, true);
-        } finally {
-            storing.unlock();
-        }
+        replica.changeLatest(current -> current.with(current.breaker().cooledDown(now)));
     }
 
     /** Learns what other nodes have shared, and gives back the slots that it has not needed since the last time. */
     void refresh(LimiterStore.Shared latest) {
-        storing.lock();
-        try {
-            // An older version was read before this node's last change, or is what a database came back with after a
-            // crash.
-            adopt(latest.version() < version ? read() : latest);
-            LimiterState before;
-            LimiterState trimmed;
-            synchronized (this) {
-                before = state;
-                // At once, so that no call takes a slot that is being given back.
-                trimmed = state.trimmed(node, recentPeak, latest.liveNodes());
-                state = trimmed;
-                recentPeak = inFlight;
-            }
-            if (!trimmed.equals(before)) {
-                store(trimmed, false);
-            }
-        } finally {
-            storing.unlock();
-        }
+        replica.refresh(latest, current -> trim(current, latest.liveNodes()));
+    }
+
+    /** It takes effect at once, so that no call takes a slot that is being given back. */
+    private synchronized LimiterState trim(LimiterState current, Set<UUID> alive) {
+        LimiterState trimmed = current.trimmed(node, recentPeak, alive);
+        recentPeak = inFlight;
+        return trimmed;
     }
 
     private synchronized UnaryOperator<LimiterState> effectOf(
@@ -267,8 +243,11 @@ public final class Limiter {
         IntUnaryOperator calls = streak.failed(others, limits.breakerFailures());
         IntUnaryOperator writes =
                 write ? writeStreak.failed(others, limits.breakerFailures()) : IntUnaryOperator.identity();
-        return current -> current.afterFailure(
-                calls.applyAsInt(current.failures()), writes.applyAsInt(current.failedWrites()), limits, now);
+        return current -> {
+            Breaker breaker = current.breaker();
+            return current.with(breaker.afterFailure(
+                    calls.applyAsInt(breaker.failures()), writes.applyAsInt(breaker.failedWrites()), limits, now));
+        };
     }
 
     public boolean pausedAsAWhole() {
@@ -286,74 +265,31 @@ public final class Limiter {
                 && inFlight == 0
                 && !queued
                 && expected.isEmpty()
-                && !state.slots().containsKey(node)
+                && !state().slots().containsKey(node)
                 && System.nanoTime() - lastUsed > unusedFor.toNanos();
     }
 
     private int room(Limits limits, Instant now) {
-        int room = pausedAsAWhole() ? 0 : state.room(limits, node, inFlight, now);
-        return now.isBefore(state.halvedUntil()) ? Math.max(0, Math.min(room, halved - inFlight)) : room;
+        int room = pausedAsAWhole() ? 0 : state().room(limits, node, inFlight, now);
+        return now.isBefore(state().halvedUntil()) ? Math.max(0, Math.min(room, halved - inFlight)) : room;
     }
 
-    private record Change(LimiterState before, LimiterState after) {}
-
-    /** Compare-and-set: if another node was first, the change is applied again to what that node stored. */
-    private Change change(UnaryOperator<LimiterState> change, boolean durable) {
-        LimiterState known = state();
-        if (change.apply(known).equals(known)) {
-            return new Change(known, known);
-        }
-        storing.lock();
-        try {
-            while (true) {
-                LimiterState before = state();
-                LimiterState after = change.apply(before);
-                if (after.equals(before) || store(after, durable)) {
-                    return new Change(before, after);
-                }
-            }
-        } finally {
-            storing.unlock();
-        }
-    }
-
-    /** Returns false, having caught up, if another node has changed the state meanwhile. */
-    private boolean store(LimiterState next, boolean durable) {
-        if (shared.replace(name, version, Json.write(next), durable)) {
-            follow(version + 1, next);
-            return true;
-        }
-        adopt(read());
-        return false;
-    }
-
-    private LimiterStore.Shared read() {
-        return shared.read(List.of(name)).get(0);
-    }
-
-    private synchronized void adopt(LimiterStore.Shared latest) {
+    private synchronized void learnOfQueue(LimiterStore.Shared latest) {
         queued = latest.queued();
-        if (latest.version() != version) {
-            follow(
-                    latest.version(),
-                    latest.state() == null
-                            ? LimiterState.FREE
-                            : Json.MAPPER.readValue(latest.state(), LimiterState.class));
-        }
     }
 
-    private synchronized void follow(long newVersion, LimiterState next) {
-        if (!next.halvedUntil().equals(state.halvedUntil())) {
+    private synchronized void follow(LimiterReplica.Change change) {
+        if (!change.after().halvedUntil().equals(change.before().halvedUntil())) {
             halved = Math.max(1, inFlight / 2);
         }
-        if (next.failures() < state.failures()) {
+        Breaker before = change.before().breaker();
+        Breaker after = change.after().breaker();
+        if (after.failures() < before.failures()) {
             streak.servedOnAnotherNode();
         }
-        if (next.failedWrites() < state.failedWrites()) {
+        if (after.failedWrites() < before.failedWrites()) {
             writeStreak.servedOnAnotherNode();
         }
-        version = newVersion;
-        state = next;
     }
 
     private void tell(LimiterState.Status before, LimiterState.Status after) {
@@ -361,7 +297,7 @@ public final class Limiter {
             log.warn(
                     "{} keeps failing, so its breaker is open; runs wait, and one call probes at {}",
                     name,
-                    state().openUntil());
+                    state().breaker().openUntil());
         } else if (after == LimiterState.Status.FLOWING && before == LimiterState.Status.PROBING) {
             log.info("{} answers again, so its breaker is closed", name);
         }

@@ -1,9 +1,6 @@
 package dev.waybill.connector.limits;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.waybill.core.run.Answer;
 import dev.waybill.definition.destination.Limits;
 import dev.waybill.definition.destination.Outcome;
@@ -24,10 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param pausedBy the admin who has paused it
  * @param pausedUntil what Retry-After asked for
  * @param halvedUntil until then, each node keeps to half the calls that it had in flight
- * @param failures unknown or transient outcomes in a row
- * @param failedWrites the same of writes alone, which a good read does not end
- * @param trippedAt when the breaker opened; null while it is closed
- * @param probingUntil until then, the one call that tries an open breaker may be in flight
+ * @param breaker its fields are stored beside the others
  * @param lastSend the latest place in the rate limit that a call has taken
  * @param slots how much of the concurrency limit each node has taken
  */
@@ -35,16 +29,11 @@ public record LimiterState(
         @Nullable String pausedBy,
         Instant pausedUntil,
         Instant halvedUntil,
-        int failures,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) int failedWrites,
-        @Nullable Instant trippedAt,
-        Instant openUntil,
-        Instant probingUntil,
+        @JsonUnwrapped Breaker breaker,
         Instant lastSend,
         Map<UUID, Integer> slots) {
-    private static final Instant NEVER = Instant.EPOCH;
-
-    static final LimiterState FREE = new LimiterState(null, NEVER, NEVER, 0, 0, null, NEVER, NEVER, NEVER, Map.of());
+    static final LimiterState FREE =
+            new LimiterState(null, Instant.EPOCH, Instant.EPOCH, Breaker.closed(0, 0), Instant.EPOCH, Map.of());
 
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
     private static final Duration HALVING_LASTS = Duration.ofSeconds(5);
@@ -75,15 +64,15 @@ public record LimiterState(
         if (now.isBefore(pausedUntil)) {
             return Status.THROTTLED;
         }
-        if (tripped(limits)) {
-            return now.isBefore(openUntil) ? Status.BREAKER_OPEN : Status.PROBING;
+        if (breaker.tripped(limits)) {
+            return now.isBefore(breaker.openUntil()) ? Status.BREAKER_OPEN : Status.PROBING;
         }
         return now.isBefore(halvedUntil) ? Status.HALVED : Status.FLOWING;
     }
 
     /** If it takes no calls now, the earliest that it may again. */
     public Optional<Instant> closedUntil(Limits limits, Instant now) {
-        Instant until = Times.later(pausedUntil, tripped(limits) ? openUntil : null);
+        Instant until = Times.later(pausedUntil, breaker.tripped(limits) ? breaker.openUntil() : null);
         return Optional.of(pausedBy == null ? until : Times.later(until, now.plusMillis(1)))
                 .filter(now::isBefore);
     }
@@ -93,7 +82,7 @@ public record LimiterState(
         if (closedUntil(limits, now).isPresent()) {
             return 0;
         }
-        long room = !tripped(limits) ? Integer.MAX_VALUE : now.isBefore(probingUntil) ? 0 : 1;
+        long room = !breaker.tripped(limits) ? Integer.MAX_VALUE : now.isBefore(breaker.probingUntil()) ? 0 : 1;
         if (limits.concurrency() != null) {
             room = Math.min(room, limits.concurrency() - heldByOthers(node) - inFlight);
         }
@@ -105,7 +94,7 @@ public record LimiterState(
         return (int) Math.max(0, room);
     }
 
-    /** When a call that is admitted now may leave.  */
+    /** When a call that is admitted now may leave. */
     Instant sendTime(Limits limits, Instant now) {
         return limits.rate() == null
                 ? now
@@ -114,26 +103,15 @@ public record LimiterState(
 
     /** With one more call admitted, for which there is room. */
     LimiterState admitting(Limits limits, UUID node, int inFlight, Duration timeout, Instant now) {
-        Instant probing = tripped(limits) ? now.plus(HORIZON).plus(timeout) : probingUntil;
+        Breaker tried =
+                breaker.tripped(limits) ? breaker.withProbe(now.plus(HORIZON).plus(timeout)) : breaker;
         Instant last = limits.rate() == null ? lastSend : sendTime(limits, now);
-        LimiterState admitted = new LimiterState(
-                pausedBy, pausedUntil, halvedUntil, failures, failedWrites, trippedAt, openUntil, probing, last, slots);
+        LimiterState admitted = with(tried).withShares(last, slots);
         Integer limit = limits.concurrency();
         return limit == null || inFlight < slots.getOrDefault(node, 0)
                 ? admitted
                 : admitted.withSlots(
                         node, Math.min(inFlight + Math.max(1, limit / SLOT_SHARES), limit - heldByOthers(node)));
-    }
-
-    /**
-     * @param calls the failures in a row of all calls, with this one
-     * @param writes the same of writes
-     */
-    LimiterState afterFailure(int calls, int writes, Limits limits, Instant now) {
-        boolean trips = limits.breakerFailures() > 0 && Math.max(calls, writes) >= limits.breakerFailures();
-        Instant since = trips ? requireNonNullElse(trippedAt, now) : null;
-        Instant open = trips ? now.plus(limits.breakerCoolDown()) : NEVER;
-        return new LimiterState(pausedBy, pausedUntil, halvedUntil, calls, writes, since, open, NEVER, lastSend, slots);
     }
 
     LimiterState afterAnswer(Answer answer, boolean write, Limits limits, Instant now) {
@@ -144,62 +122,12 @@ public record LimiterState(
         } else if (answer.outcome() == Outcome.THROTTLED && !now.isBefore(halved)) {
             halved = now.plus(HALVING_LASTS);
         }
-        // Only a write shows that writes work again. If none comes to probe for a whole cool-down, reads flow until the
-        // next one fails.
-        if (!write
-                && failedWrites >= limits.breakerFailures()
-                && tripped(limits)
-                && now.isBefore(openUntil.plus(limits.breakerCoolDown()))) {
-            return new LimiterState(
-                    pausedBy, paused, halved, 0, failedWrites, trippedAt, openUntil, NEVER, lastSend, slots);
-        }
-        int writes = write ? 0 : Math.min(failedWrites, Math.max(0, limits.breakerFailures() - 1));
-        return new LimiterState(pausedBy, paused, halved, 0, writes, null, NEVER, NEVER, lastSend, slots);
-    }
-
-    /** A call that was admitted is not made after all. If it was the probe, another may be. */
-    LimiterState withoutProbe() {
-        return new LimiterState(
-                pausedBy,
-                pausedUntil,
-                halvedUntil,
-                failures,
-                failedWrites,
-                trippedAt,
-                openUntil,
-                NEVER,
-                lastSend,
-                slots);
+        return withPauses(pausedBy, paused, halved).with(breaker.afterAnswer(write, limits, now));
     }
 
     /** @param admin null ends the pause */
     LimiterState pausing(@Nullable String admin) {
-        return new LimiterState(
-                admin,
-                pausedUntil,
-                halvedUntil,
-                failures,
-                failedWrites,
-                trippedAt,
-                openUntil,
-                probingUntil,
-                lastSend,
-                slots);
-    }
-
-    /** Ends the cool-down of an open breaker. Its own Retry-After stands. */
-    LimiterState probing(Instant now) {
-        return new LimiterState(
-                pausedBy,
-                pausedUntil,
-                halvedUntil,
-                failures,
-                failedWrites,
-                trippedAt,
-                Times.earlier(openUntil, now),
-                probingUntil,
-                lastSend,
-                slots);
+        return withPauses(admin, pausedUntil, halvedUntil);
     }
 
     /** With a node's slots cut to those that it needs, and none left to nodes that have lost their lease. */
@@ -213,14 +141,6 @@ public record LimiterState(
         return trimmed;
     }
 
-    public int failuresInARow() {
-        return Math.max(failures, failedWrites);
-    }
-
-    boolean tripped(Limits limits) {
-        return limits.breakerFailures() > 0 && failuresInARow() >= limits.breakerFailures();
-    }
-
     private int heldByOthers(UUID node) {
         return slots.values().stream().mapToInt(Integer::intValue).sum() - slots.getOrDefault(node, 0);
     }
@@ -228,16 +148,18 @@ public record LimiterState(
     private LimiterState withSlots(UUID node, int count) {
         var changed = new HashMap<>(slots);
         changed.compute(node, (same, before) -> count == 0 ? null : count);
-        return new LimiterState(
-                pausedBy,
-                pausedUntil,
-                halvedUntil,
-                failures,
-                failedWrites,
-                trippedAt,
-                openUntil,
-                probingUntil,
-                lastSend,
-                Map.copyOf(changed));
+        return withShares(lastSend, Map.copyOf(changed));
+    }
+
+    LimiterState with(Breaker changed) {
+        return new LimiterState(pausedBy, pausedUntil, halvedUntil, changed, lastSend, slots);
+    }
+
+    private LimiterState withPauses(@Nullable String admin, Instant paused, Instant halved) {
+        return new LimiterState(admin, paused, halved, breaker, lastSend, slots);
+    }
+
+    private LimiterState withShares(Instant last, Map<UUID, Integer> taken) {
+        return new LimiterState(pausedBy, pausedUntil, halvedUntil, breaker, last, taken);
     }
 }

@@ -119,7 +119,7 @@ public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shar
                 state.status(limits, now),
                 state.pausedBy() == null ? state.closedUntil(limits, now).orElse(null) : null,
                 state.pausedBy(),
-                state.failuresInARow(),
+                state.breaker().failuresInARow(),
                 Stream.concat(Stream.of(destination), heldUp.stream())
                         .mapToLong(own -> backlogs.getOrDefault(own.name(), 0L))
                         .sum(),

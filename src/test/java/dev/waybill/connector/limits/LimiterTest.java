@@ -17,7 +17,6 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Two nodes' limiters to one destination, sharing the real ledger. */
 class LimiterTest {
@@ -214,11 +213,16 @@ class LimiterTest {
 
     @Test
     void aStateOfFormatOneHasNoFailedWrites() {
-        var stored = (ObjectNode) Json.MAPPER.valueToTree(LimiterState.FREE.pausing("admin"));
-        stored.remove("failedWrites");
-        shared.replace(name, 0, Json.write(stored), false);
+        String stored = """
+            {"pausedBy":"admin","pausedUntil":"2030-01-01T00:00:01Z","halvedUntil":"2030-01-01T00:00:02Z","failures":7,MORE\
+            "trippedAt":"2030-01-01T00:00:03Z","openUntil":"2030-01-01T00:00:04Z","probingUntil":"2030-01-01T00:00:05Z",\
+            "lastSend":"2030-01-01T00:00:06Z","slots":{}}""";
+        shared.replace(name, 0, stored.replace("MORE", ""), false);
         refresh(Set.of());
-        assertThat(first.state()).isEqualTo(LimiterState.FREE.pausing("admin"));
+
+        assertThat(first.state().breaker())
+                .isEqualTo(new Breaker(7, 0, NOW.plusSeconds(3), NOW.plusSeconds(4), NOW.plusSeconds(5)));
+        assertThat(Json.write(first.state())).isEqualTo(stored.replace("MORE", "\"failedWrites\":0,"));
     }
 
     private void read(Limiter limiter, Instant now) {
