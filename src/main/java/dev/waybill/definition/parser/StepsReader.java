@@ -25,10 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.IntNode;
 
@@ -36,47 +33,11 @@ import tools.jackson.databind.node.IntNode;
 final class StepsReader {
     private static final int MAX_STEPS = 200;
     private static final int MAX_DEPTH = 8;
-    private static final int MAX_LISTS = 3;
-
-    private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w{0,63}");
-    private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
-
-    /**
-     * What a step takes from what it stands in.
-     *
-     * @param when a {@code parallel} leaves its condition to its branches
-     * @param around the stages that it stands in
-     */
-    private record Setting(
-            Vocabulary vocabulary,
-            ActionReader.Inherited inherited,
-            @Nullable OnRejected onRejected,
-            @Nullable Condition when,
-            Nesting around) {
-        Setting seeing(Vocabulary other) {
-            return new Setting(other, inherited, onRejected, when, around);
-        }
-
-        /** For the steps within a stage. */
-        Setting within(Fields stage, Vocabulary seen, @Nullable Each each) {
-            return new Setting(seen, inherited.overriddenBy(stage), onRejected, null, around.within(each));
-        }
-    }
-
-    private record Nesting(int depth, int lists, boolean concurrent) {
-        Nesting within(@Nullable Each each) {
-            return new Nesting(
-                    depth + 1, lists + (each == null ? 0 : 1), concurrent || (each != null && each.concurrency() > 1));
-        }
-    }
-
-    /** A stage's {@code each}, and the condition that is left to ask for the stage itself or for each item. */
-    private record Repetition(@Nullable Each each, @Nullable Condition when) {}
 
     private final Findings findings;
     private final RecipeMerger recipes;
     private final Setting outermost;
-    private final Map<String, Integer> lines = new HashMap<>();
+    private final StepIds ids = new StepIds();
 
     /** The steps so far whose results can be read from here on. Those within a list cannot be, once that has ended. */
     private final List<String> visible = new ArrayList<>();
@@ -93,7 +54,7 @@ final class StepsReader {
                 new ActionReader.Inherited(null, null, owner, null, null),
                 onRejected,
                 null,
-                new Nesting(0, 0, false));
+                new Setting.Nesting(0, 0, false));
     }
 
     /** What may be mentioned after the steps read so far. */
@@ -145,7 +106,7 @@ final class StepsReader {
     private @Nullable Stage stage(Fields fields, Setting outer) {
         fields.require("id", "give it a name such as charge");
         // A step with no id is a mistake already, and is read on only to find the others.
-        String id = requireNonNullElse(fields.text("id", text -> id(text, fields.line("id"))), "");
+        String id = requireNonNullElse(fields.text("id", text -> ids.take(text, fields.line("id"))), "");
         OnRejected own = fields.choice("on-rejected", OnRejected.class);
         var setting = new Setting(
                 outer.vocabulary(),
@@ -154,7 +115,7 @@ final class StepsReader {
                 outer.when(),
                 outer.around());
         if (fields.level() != Level.STEP) {
-            review(id, fields, withItems(fields, setting));
+            review(id, fields, setting.vocabularyOf(fields));
         }
         int before = visible.size();
         Stage stage = switch (fields.level()) {
@@ -186,15 +147,15 @@ final class StepsReader {
                 outer.vocabulary(),
                 outer.inherited().overriddenBy(fields),
                 outer.onRejected(),
-                condition(fields, outer),
+                outer.conditionOf(fields),
                 outer.around());
         List<Stage> branches = fields.node("parallel", node -> list(node, () -> setting));
         return branches == null ? null : new Parallel(id, branches);
     }
 
     private @Nullable Block block(String id, Fields fields, Setting setting) {
-        Vocabulary vocabulary = withItems(fields, setting);
-        Repetition repetition = repetition(fields, setting, fields.condition("when", vocabulary));
+        Vocabulary vocabulary = setting.vocabularyOf(fields);
+        Repetition repetition = Repetition.read(fields, setting, fields.condition("when", vocabulary));
         Setting inner = setting.within(fields, vocabulary, repetition.each());
         List<Stage> steps = fields.node("steps", node -> inOrder(node, inner));
         var taken = new Call.Local(Call.Local.Type.CHOICE, "", Value.literal(IntNode.valueOf(0)));
@@ -221,7 +182,7 @@ final class StepsReader {
         return new Switch(
                 id,
                 Action.local(
-                        chosen, condition(fields, setting), inner.inherited().owner()),
+                        chosen, setting.conditionOf(fields), inner.inherited().owner()),
                 setting.onRejected(),
                 branches);
     }
@@ -247,7 +208,7 @@ final class StepsReader {
     }
 
     private @Nullable Control control(String id, Fields fields, Setting setting) {
-        Condition when = condition(fields, setting);
+        Condition when = setting.conditionOf(fields);
         Call.Local work = new ControlReader(fields, setting.vocabulary()).read();
         if (!fields.has("within") && fields.level() == Level.SIGNAL) {
             fields.forbid("fallback", "without \"within\", the signal is waited for until it comes; add that");
@@ -272,17 +233,17 @@ final class StepsReader {
                 written.has("to")
                         ? written.text("to", Scalars::name)
                         : setting.inherited().to(),
-                withItems(written, setting));
+                setting.vocabularyOf(written));
         if (merged == null) {
             return null;
         }
         Fields fields = merged.fields();
         review(id, fields, merged.vocabulary());
         var reader = new ActionReader(fields, merged.vocabulary(), setting.inherited());
-        Repetition repetition = repetition(fields, setting, reader.condition());
+        Repetition repetition = Repetition.read(fields, setting, reader.condition());
         Action action = reader.read(repetition.when(), merged.mark());
-        Undo undo = undo(fields, merged.vocabulary().withStep(id), reader.bequest());
-        List<Stage> fallback = fallback(fields, setting, withItems(written, setting), repetition.each());
+        Undo undo = UndoReader.read(fields, merged.vocabulary().withStep(id), reader.bequest());
+        List<Stage> fallback = fallback(fields, setting, setting.vocabularyOf(written), repetition.each());
         if (action == null) {
             return null;
         }
@@ -293,8 +254,8 @@ final class StepsReader {
     }
 
     private @Nullable Child child(String id, Fields fields, Setting setting) {
-        Vocabulary vocabulary = withItems(fields, setting);
-        Repetition repetition = repetition(fields, setting, fields.condition("when", vocabulary.with(Variable.OP)));
+        Vocabulary vocabulary = setting.vocabularyOf(fields);
+        Repetition repetition = Repetition.read(fields, setting, fields.condition("when", vocabulary.with(Variable.OP)));
         var reader = new ChildReader(
                 fields,
                 vocabulary.with(Variable.OP),
@@ -315,72 +276,5 @@ final class StepsReader {
                 null,
                 setting.around().within(each));
         return requireNonNullElse(fields.node("fallback", node -> inOrder(node, inner)), List.of());
-    }
-
-    private static @Nullable Condition condition(Fields fields, Setting setting) {
-        return Condition.both(setting.when(), fields.condition("when", setting.vocabulary()));
-    }
-
-    private static Vocabulary withItems(Fields fields, Setting setting) {
-        return fields.has("each") ? setting.vocabulary().with(Variable.ITEM, Variable.INDEX) : setting.vocabulary();
-    }
-
-    private static Repetition repetition(Fields fields, Setting setting, @Nullable Condition own) {
-        Condition all = Condition.both(setting.when(), own);
-        if (!fields.has("each")) {
-            fields.forbid(
-                    "concurrency", "this says how many items of a list go at once; add \"each\", or leave it out");
-            return new Repetition(null, all);
-        }
-        if (setting.around().concurrent()) {
-            fields.forbid("concurrency", "it stands in a list whose items go at once already; keep one of them");
-        }
-        if (setting.around().lists() >= MAX_LISTS) {
-            fields.forbid("each", "this is a list within " + MAX_LISTS + " others; flatten them with one expression");
-        }
-        boolean perItem = own != null
-                && Stream.of(Variable.ITEM, Variable.INDEX, Variable.OP).anyMatch(own::reads);
-        Value items = fields.computed("each", setting.vocabulary());
-        int concurrency =
-                requireNonNullElse(fields.text("concurrency", text -> Scalars.whole(text, 1, Each.MAX_CONCURRENCY)), 1);
-        return new Repetition(
-                items == null ? null : new Each(items, perItem ? setting.when() : all, concurrency),
-                perItem ? own : null);
-    }
-
-    private String id(String text, int line) {
-        if (!IDENTIFIER.matcher(text).matches() || KEYWORDS.contains(text)) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" cannot follow \"steps.\" in an expression; use up to 64 letters, digits and"
-                            + " _, starting with a letter, such as send_mail");
-        }
-        Integer first = lines.putIfAbsent(text, line);
-        if (first != null) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" is already the id of the step on line " + first + "; rename one of them");
-        }
-        return text;
-    }
-
-    private static Undo undo(Fields step, Vocabulary vocabulary, ActionReader.Inherited fromStep) {
-        if (step.find("undo").orElse(null) instanceof Yaml.Scalar word) {
-            if (!word.text().strip().equalsIgnoreCase("none")) {
-                step.mistake(
-                        "undo",
-                        "undo: this is a call, such as \"http: DELETE /things/${result.id}\" on the line beneath, or the word none");
-            }
-            return new Undo.None();
-        }
-        Action action = step.nested("undo", Level.UNDO, fields -> undoAction(fields, vocabulary, fromStep));
-        return action == null ? new Undo.Missing() : new Undo.By(action);
-    }
-
-    private static @Nullable Action undoAction(Fields fields, Vocabulary vocabulary, ActionReader.Inherited fromStep) {
-        var reader = new ActionReader(fields, vocabulary.with(Variable.RESULT, Variable.REQUEST), fromStep);
-        Action action = reader.read(reader.condition(), null);
-        if (action != null) {
-            reader.expectWrite(action, "risk", "undo: a read undoes nothing");
-        }
-        return action;
     }
 }
