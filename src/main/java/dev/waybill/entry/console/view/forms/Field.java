@@ -9,19 +9,14 @@ import tools.jackson.databind.JsonNode;
 /**
  * One part of a form, with what was typed into it and what that means.
  *
- * @param location as the schema's validator names it: {@code input.lines[0].sku}
  * @param keys of a list, its items' numbers; of a group, the names that a person has added
  * @param options a choice's; or else the readings of a text that has to be asked about
  * @param value missing if the field is left out, or has a problem
  * @param problem empty if it has none
  */
 record Field(
-        String name,
-        String location,
-        String label,
-        Shape shape,
+        Place place,
         Kind kind,
-        boolean required,
         String text,
         List<Reading> options,
         List<String> keys,
@@ -32,12 +27,32 @@ record Field(
     private static final int UNFOLDED = 8;
     static final String NEEDED = "Fill this in.";
 
+    String name() {
+        return place.name();
+    }
+
+    String location() {
+        return place.location();
+    }
+
+    String label() {
+        return place.label();
+    }
+
+    Shape shape() {
+        return place.shape();
+    }
+
+    boolean required() {
+        return place.required();
+    }
+
     boolean nests() {
         return kind == Kind.GROUP || kind == Kind.LIST;
     }
 
     boolean multiline() {
-        return text.contains("\n") || text.contains("\r") || (kind == Kind.TEXT && shape.prose());
+        return text.contains("\n") || text.contains("\r") || (kind == Kind.TEXT && shape().prose());
     }
 
     boolean masked() {
@@ -61,8 +76,12 @@ record Field(
         if (masked()) {
             return "Masked. Left as it is, it keeps its real value.";
         }
-        String description = shape.word("description").strip();
-        return String.join(" ", description.replaceFirst("(?<=[^.!?])$", "."), shape.rule(kind), shape.fallback())
+        String description = shape().word("description").strip();
+        return String.join(
+                        " ",
+                        description.replaceFirst("(?<=[^.!?])$", "."),
+                        shape().rule(kind),
+                        shape().fallback())
                 .strip();
     }
 

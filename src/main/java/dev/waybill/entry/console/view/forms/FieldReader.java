@@ -19,10 +19,6 @@ final class FieldReader {
     private static final JsonNode NOTHING = MissingNode.getInstance();
     private static final int MAX_DEPTH = 12;
 
-    /** @param demanded whether leaving it empty is a mistake; not so within an optional group that is left empty */
-    private record Place(
-            String name, String location, String label, Shape shape, boolean required, boolean demanded, int depth) {}
-
     private final Form form;
     private final String edit;
     private int room;
@@ -147,19 +143,7 @@ final class FieldReader {
         boolean keeps =
                 !value.isEmpty() || value.equals(first) || first.isArray() || (place.demanded() && !first.isNull());
         JsonNode empty = first.isNull() ? first : NOTHING;
-        return new Field(
-                place.name(),
-                place.location(),
-                place.label(),
-                place.shape(),
-                kind,
-                place.required(),
-                "",
-                List.of(),
-                keys,
-                parts,
-                keeps ? value : empty,
-                "");
+        return new Field(place, kind, "", List.of(), keys, parts, keeps ? value : empty, "");
     }
 
     private Field single(Place place, Kind kind, JsonNode first) {
@@ -188,19 +172,7 @@ final class FieldReader {
             problem = meant.isPresent() ? "" : typed.remark();
             options = kind == Kind.CHOICE || typed.remark().isEmpty() ? options : typed.readings();
         }
-        return new Field(
-                place.name(),
-                place.location(),
-                place.label(),
-                place.shape(),
-                kind,
-                place.required(),
-                text,
-                options,
-                List.of(),
-                List.of(),
-                value,
-                problem);
+        return new Field(place, kind, text, options, List.of(), List.of(), value, problem);
     }
 
     /** What it holds at first stays on offer, though it be masked or no longer allowed. */
