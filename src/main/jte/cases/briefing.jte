@@ -26,7 +26,7 @@
   </div>
   @if(found.undo())
     <div id="undoing">
-      <dt>To be undone</dt>
+      <dt>${file.open() ? "To be undone" : "What was to be undone"}</dt>
       <dd>
         <p>What step “${found.step()}” did${file.step().reference() == null ? "" : " (" + Excerpts.of(file.step().reference(), 200) + ")"}. ${file.whyUndone()}</p>
         @if(!file.step().result().isEmpty())

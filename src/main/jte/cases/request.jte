@@ -1,11 +1,10 @@
-@import dev.waybill.core.review.CaseKind
 @import dev.waybill.entry.console.view.JsonText
 @param CaseFile file
 !{RequestParts request = RequestParts.of(file.report().request());}
 <%-- Never cut short: it is what an approval approves. --%>
 <section class="card padded" id="request">
   <header>
-    <h2>${file.open() && file.report().kind() == CaseKind.APPROVAL ? "Exactly what will be sent" : "The request"}</h2>
+    <h2>${CaseTitles.request(file.report())}</h2>
     @if(file.report().destination() != null)
       <span class="hint">to ${file.report().destination()}</span>
     @endif

@@ -157,6 +157,7 @@ class CasePageTest {
         scenario.atRest();
         assertThat(streetsSent()).containsExactly("Old Road", "New Road 1", "Old Road");
         assertThat(resolved.text("#changes")).isEqualTo("Body › Street Old Road to New Road 1");
+        assertThat(resolved.text("#request")).contains("before it was changed", "Old Road");
     }
 
     @Test
@@ -328,9 +329,15 @@ class CasePageTest {
         scenario.world.script("POST a", Behaviour.status(504));
         scenario.steps(parallel("both", undoable("a"), write("b", "approval: 'true'")))
                 .start();
-        RunView run = scenario.until(now -> now.json().path("cases").size() == 2);
+        JsonNode approval = scenario.until(run -> run.json().path("cases").size() == 2)
+                .json()
+                .path("cases")
+                .valueStream()
+                .filter(found -> found.path("kind").asString().equals("approval"))
+                .findFirst()
+                .orElseThrow();
 
-        assertThat(open(run.openCase("approval")).text("#decline summary"))
+        assertThat(open(approval).text("#decline summary"))
                 .endsWith("undo what it has done, newest first. Not settled yet: “a”.");
     }
 

@@ -50,6 +50,17 @@ public final class CaseTitles {
         return (found.undo() ? "the undo of " : "") + "step “" + found.step() + "”";
     }
 
+    /** The heading of its request. A resolved case keeps the one that it was about, though another may have been sent since. */
+    static String request(CaseReport found) {
+        CaseReport.Resolution resolution = found.resolution();
+        if (resolution == null) {
+            return found.kind() == CaseKind.APPROVAL ? "Exactly what will be sent" : "The request";
+        }
+        return resolution.action() == CaseAction.REVISE || resolution.action() == CaseAction.MIGRATE
+                ? "The request, before it was changed"
+                : "The request";
+    }
+
     static List<Fact> facts(CaseReport found, JsonNode otherwise, int most) {
         CaseReport.ReviewText review = found.review();
         return review != null && !review.show().isEmpty()
