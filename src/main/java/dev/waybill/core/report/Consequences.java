@@ -6,6 +6,9 @@ import dev.waybill.core.review.Review;
 
 /** What each action on a case will do, and what it leaves alone, for the person who has to choose. */
 public final class Consequences {
+    /** What else closing means, for a run that may have children. */
+    public static final String CHILDREN_GO_ON = " A child run that is at work goes on.";
+
     private Consequences() {}
 
     /** Whether the action overrules doubt, and so needs the person's word that the write did not happen. */
@@ -20,7 +23,7 @@ public final class Consequences {
 
     /** @param undo whether the case is about the step's undo rather than its call */
     public static String of(CaseKind kind, String id, boolean undo, CaseAction action) {
-        return of(kind, id, undo, action, true);
+        return of(kind, id, undo, action, true) + (action == CaseAction.CLOSE ? CHILDREN_GO_ON : "");
     }
 
     private static String of(CaseKind kind, String id, boolean undo, CaseAction action, boolean undoes) {
@@ -65,8 +68,7 @@ public final class Consequences {
                         ? "Give up undoing " + step + ": what it did stays. Undoing goes on with the earlier steps."
                         : "Leave " + step + " out, and go on without it. A later step that needs its result may fail.";
             case COMPENSATE -> "Stop the run at " + subject + undoing;
-            case CLOSE ->
-                "End the run as it stands. Nothing more is sent, and nothing is undone. A child run that is at work goes on.";
+            case CLOSE -> "End the run as it stands. Nothing more is sent, and nothing is undone.";
             case CANCEL -> "The run was cancelled.";
             case EVIDENCE -> "Evidence arrived while the case was open.";
         };

@@ -342,6 +342,20 @@ class CasePageTest {
     }
 
     @Test
+    void closingSpeaksOfChildRunsOnlyIfTheWorkflowStartsAny() {
+        assertThat(doubt().text("#close summary")).doesNotContain("child");
+
+        scenario.file(
+                "routes/" + scenario.name + "-inner.yaml",
+                "workflow: %s-inner\nowner: ops\nsteps:\n%s".formatted(scenario.name, step("pause", "wait: 1ms")));
+        scenario.world.script("POST c", Behaviour.status(403));
+        scenario.steps(write("c"), step("inner", "workflow: " + scenario.name + "-inner"));
+        assertThat(open(scenario.finish(scenario.name + "-parent", "{}").openCase("denied"))
+                        .text("#close summary"))
+                .contains("A child run that is at work goes on.");
+    }
+
+    @Test
     void sendingARefusedRequestAgainWarnsThatItIsTheSame() {
         assertThat(rejectedAddress().text("#resend .caution")).startsWith("It was refused as it is");
     }

@@ -5,7 +5,9 @@ import dev.waybill.core.report.Consequences;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
 import dev.waybill.definition.destination.Outcome;
+import dev.waybill.definition.workflow.Child;
 import dev.waybill.definition.workflow.Lookup;
+import dev.waybill.definition.workflow.Stage;
 import dev.waybill.entry.console.view.forms.Editor;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,7 +58,9 @@ final class Offers {
                 offer(
                         action,
                         "Close the run",
-                        scope + naming("Left as it is", file.run().standing()));
+                        scope
+                                + (startsChildren() ? Consequences.CHILDREN_GO_ON : "")
+                                + naming("Left as it is", file.run().standing()));
             case CANCEL, EVIDENCE -> Stream.empty();
         };
     }
@@ -147,6 +151,10 @@ final class Offers {
         return refused
                 ? "It was refused as it is, so this helps only if something has changed at " + file.destination() + "."
                 : "";
+    }
+
+    private boolean startsChildren() {
+        return file.outline().workflow().stages().stream().flatMap(Stage::all).anyMatch(Child.class::isInstance);
     }
 
     private boolean absorbsRepeats() {
