@@ -10,8 +10,8 @@ CREATE TABLE whereabouts (
     single boolean PRIMARY KEY DEFAULT true CHECK (single)
 );
 
--- The new timeline on which this node has found everything that it had committed.
-ALTER TABLE nodes ADD COLUMN vouches_for text;
+-- The new timeline on which this node has found everything that it had committed, and the id of its first encryption key.
+ALTER TABLE nodes ADD COLUMN vouches_for text, ADD COLUMN first_key integer;
 
 -- Every role may ask for these, unless a provider has withdrawn that. A server that hides its timeline is taken to be on
 -- a new one at each start.
@@ -121,8 +121,8 @@ CREATE INDEX dead_letters_by_age ON dead_letters (at, id);
 CREATE INDEX dead_letters_to_purge ON dead_letters (kept_since);
 
 -- What a row takes of a node's memory, and a copy without the payloads if they are large, which is all that a list reads.
--- Rows of format 1 have neither.
-ALTER TABLE entries ADD COLUMN weight bigint, ADD COLUMN brief bytea;
+-- Rows of format 1 have neither. An encrypted row has the id of its key.
+ALTER TABLE entries ADD COLUMN weight bigint, ADD COLUMN brief bytea, ADD COLUMN key_id integer;
 
 -- The guard's writes that an equal one may still be a copy or a repeat of. From fingerprint to task, the columns are digests.
 CREATE TABLE guarded_writes (
@@ -336,3 +336,25 @@ CREATE TABLE audit_trail (
     PRIMARY KEY (at, number)
 );
 CREATE INDEX audit_trail_by_run ON audit_trail (run) WHERE run IS NOT NULL;
+
+-- One row, once a node has started with waybill.encryption.keys.
+CREATE TABLE encryption (
+    key_id integer NOT NULL, -- of the key that encrypts new rows
+    digest_key bytea NOT NULL, -- encrypted by that key. It never changes, so neither does a digest.
+    earlier_keys integer[] NOT NULL DEFAULT '{}', -- those that may still have rows
+    last_clear_run bigint, -- the number of the last run from before; null until encryption has begun
+    single boolean PRIMARY KEY DEFAULT true CHECK (single)
+);
+CREATE INDEX entries_by_key ON entries (key_id) WHERE key_id IS NOT NULL;
+
+-- These are enabled when encryption begins, and fence off a node that has yet to hear of it. What a purge keeps has no weight.
+CREATE FUNCTION refuse_clear_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'the ledger has begun to be encrypted' USING ERRCODE = 'object_not_in_prerequisite_state';
+END $$;
+CREATE TRIGGER only_encrypted BEFORE INSERT ON entries
+    FOR EACH ROW WHEN (NEW.key_id IS NULL AND NEW.weight IS NOT NULL) EXECUTE FUNCTION refuse_clear_row();
+CREATE TRIGGER only_encrypted BEFORE INSERT ON inbox
+    FOR EACH ROW WHEN (substring(NEW.body FOR 1) <> '\x01') EXECUTE FUNCTION refuse_clear_row();
+ALTER TABLE entries DISABLE TRIGGER only_encrypted;
+ALTER TABLE inbox DISABLE TRIGGER only_encrypted;

@@ -17,6 +17,7 @@ import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.support.text.Ids;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -52,12 +53,14 @@ public record WriteDigests(UUID salt, String client, Destination destination) {
     }
 
     /** The id of the run that a caller's own key names. */
-    public String idOf(String callersKey, GuardedWrite write) {
-        return idOf("key " + client + " " + write.repeat() + " " + write.task() + " " + callersKey);
+    public String idOf(String callersKey, GuardedWrite write, UnaryOperator<String> keying) {
+        return idOf("key " + client + " " + write.repeat() + " " + write.task() + " " + callersKey, keying);
     }
 
-    public String idOf(String lineage) {
-        return Destination.baseOf(destination.name()) + "-" + digest(lineage).substring(0, 20);
+    /** @param keying what an encrypted ledger makes of a digest */
+    public String idOf(String lineage, UnaryOperator<String> keying) {
+        return Destination.baseOf(destination.name()) + "-"
+                + keying.apply(digest(lineage)).substring(0, 20);
     }
 
     /** The field of a body in which the destination takes a key, and so in which its SDKs put theirs. */

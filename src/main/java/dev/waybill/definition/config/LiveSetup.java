@@ -108,6 +108,7 @@ public final class LiveSetup {
                 given.lease(),
                 given.lifetimes(),
                 given.catchUp(),
+                given.encryptionKeys(),
                 given.pools(),
                 Map.of(ADMIN, admin),
                 given.teams(),

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param publicUrl where people reach this Waybill, for links, without a trailing slash
  * @param lease how long a silent node keeps its runs
  * @param catchUp how long a ledger that may have gone back in time checks before it writes
+ * @param encryptionKeys in Base64, the one that is to encrypt first
  * @param pools workers by name; always has {@code default}
  * @param policies with inherited values filled in; always has {@code default}
  * @param canaries by the name of the policy that they stand in for
@@ -35,6 +36,7 @@ public record Settings(
         Duration lease,
         Lifetimes lifetimes,
         Duration catchUp,
+        List<Secret> encryptionKeys,
         Map<String, Integer> pools,
         Map<String, Client> clients,
         Map<String, Team> teams,

@@ -134,7 +134,7 @@ record RequestMessages(
                         + " " + Arrays.hashCode(request.body()))
                 .getBytes(UTF_8));
         var letter = new DeadLetterStore.Letter(
-                id,
+                refused.idFrom(id),
                 Instant.ofEpochMilli(clock.millis()),
                 new DeadLetterStore.Envelope(
                         request.why().problem().detail(), request.sender(), null, request.replyTo()),

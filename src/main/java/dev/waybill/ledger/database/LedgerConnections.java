@@ -33,7 +33,7 @@ public class LedgerConnections {
     @Primary
     HikariDataSource readerConnections(LedgerAddress address, LiveSetup setup, RestoreDetector restoreDetector) {
         PoolerCheck.require(address);
-        LedgerSchema.migrate(address);
+        LedgerSchema.open(address, setup.settings().encryptionKeys());
         // A node that freezes inside a transaction keeps its locks no longer than its runs.
         String locks = "SET idle_in_transaction_session_timeout = "
                 + Math.min(setup.settings().lease().toMillis(), Integer.MAX_VALUE);

@@ -2,7 +2,10 @@ package dev.waybill.ledger.database;
 
 import static java.util.Comparator.naturalOrder;
 
+import dev.waybill.definition.destination.Secret;
+import dev.waybill.ledger.encryption.Encryption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
@@ -13,6 +16,7 @@ import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
  * Creates the ledger's tables, or brings them up to date. Of nodes that start together, one does it while the others wait.
@@ -25,7 +29,8 @@ final class LedgerSchema {
 
     private static final Logger log = LoggerFactory.getLogger(LedgerSchema.class);
 
-    static void migrate(LedgerAddress address) {
+    /** It throws if the ledger needs another key than these. */
+    static void open(LedgerAddress address, List<Secret> encryptionKeys) {
         Flyway flyway = Flyway.configure()
                 .dataSource(address.url(), address.username(), address.revealedPassword())
                 .schemas(NAME)
@@ -38,7 +43,14 @@ final class LedgerSchema {
             refuseIfNewer(flyway.info().all());
             throw e;
         }
-        warnUnlessDurable(JdbcClient.create(flyway.getConfiguration().getDataSource()));
+        try (var connection = new SingleConnectionDataSource(address.url(), true)) {
+            connection.setUsername(address.username());
+            connection.setPassword(address.revealedPassword());
+            connection.setSchema(NAME);
+            JdbcClient jdbc = JdbcClient.create(connection);
+            Encryption.requireKeys(jdbc, encryptionKeys);
+            warnUnlessDurable(jdbc);
+        }
     }
 
     /** Flyway's own advice is to repair the history, which would let this version loose on a format it does not know. */

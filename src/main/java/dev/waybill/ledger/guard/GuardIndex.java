@@ -1,6 +1,7 @@
 package dev.waybill.ledger.guard;
 
 import dev.waybill.core.guard.GuardedWrite;
+import dev.waybill.ledger.encryption.Encryption;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds the guard's earlier writes. Each gets its row in the commit that starts its run. */
 @Component
-public record GuardIndex(JdbcClient jdbc) {
+public record GuardIndex(JdbcClient jdbc, Encryption encryption) {
     /** A task seldom has more writes under way at one endpoint. */
     private static final int MOST_UNANSWERED = 100;
 
@@ -41,7 +42,10 @@ public record GuardIndex(JdbcClient jdbc) {
                                 LATER,
                                 write.task().isEmpty() ? "" : "AND task IN ('', :task)",
                                 write.repeat().isEmpty() ? "" : "AND repeat = :repeat AND repeat <> ''"))
-                .paramSource(write)
+                .param("fingerprint", stored(write.fingerprint()))
+                .param("content", stored(write.content()))
+                .param("task", stored(write.task()))
+                .param("repeat", stored(write.repeat()))
                 .query((row, n) -> new Row(
                         row.getString("run"),
                         row.getBoolean("same_content"),
@@ -60,7 +64,7 @@ public record GuardIndex(JdbcClient jdbc) {
                 WHERE task = ? AND place = ? AND held_until IS NULL AND (SELECT ended_at IS NULL FROM runs WHERE id = run)
                 ORDER BY number LIMIT ?
                 """)
-                .params(write.task(), write.place(), MOST_UNANSWERED)
+                .params(stored(write.task()), stored(write.place()), MOST_UNANSWERED)
                 .query((row, n) -> row.getString("run"))
                 .list();
     }
@@ -94,5 +98,9 @@ public record GuardIndex(JdbcClient jdbc) {
                         .params(endedBy.atOffset(ZoneOffset.UTC), FORGOTTEN_AT_ONCE)
                         .update()
                 == FORGOTTEN_AT_ONCE;
+    }
+
+    private String stored(String digest) {
+        return encryption.digests().stored(digest);
     }
 }

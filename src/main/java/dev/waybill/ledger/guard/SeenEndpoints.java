@@ -1,19 +1,34 @@
 package dev.waybill.ledger.guard;
 
+import dev.waybill.core.guard.GuardedWrite;
+import dev.waybill.core.guard.RequestTarget;
+import dev.waybill.definition.recipe.Recipe;
+import dev.waybill.ledger.log.Detail;
+import dev.waybill.ledger.log.Ledger;
+import dev.waybill.support.memory.Memory;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The endpoints and tools at which the guard has seen writes that no recipe matched. */
 @Component
-public record SeenEndpoints(JdbcClient jdbc) {
+public record SeenEndpoints(JdbcClient jdbc, Ledger ledger, Memory memory) {
     /** For each destination. Those that were used longest ago give way. */
     public static final int MOST = 200;
 
     /** @param example the id of the last run there */
     public record Seen(String destination, String endpoint, String example, long writes, Instant lastAt) {}
+
+    /** A method and a path without its ids, or a tool. */
+    public static String endpointOf(GuardedWrite write) {
+        return write.method() == null
+                ? new Recipe.Tool(write.target()).toString()
+                : write.method() + " " + new RequestTarget(write.target(), "").endpoint();
+    }
 
     public void add(Seen seen) {
         jdbc.sql("""
@@ -23,7 +38,7 @@ public record SeenEndpoints(JdbcClient jdbc) {
                 """)
                 .params(
                         seen.destination(),
-                        seen.endpoint(),
+                        ledger.encryption().digests().stored(seen.endpoint()),
                         seen.example(),
                         seen.writes(),
                         seen.lastAt().atOffset(ZoneOffset.UTC))
@@ -36,7 +51,10 @@ public record SeenEndpoints(JdbcClient jdbc) {
                         "SELECT * FROM endpoints_without_recipe WHERE destination = ? ORDER BY writes DESC, endpoint LIMIT ?")
                 .params(destination, MOST)
                 .query(Seen.class)
-                .list();
+                .list()
+                .stream()
+                .flatMap(seen -> seen.endpoint().contains(" ") ? Stream.of(seen) : spelt(seen).stream())
+                .toList();
     }
 
     public void forget(Instant usedBefore) {
@@ -46,5 +64,14 @@ public record SeenEndpoints(JdbcClient jdbc) {
                     FROM (SELECT *, row_number() OVER (PARTITION BY destination ORDER BY last_at DESC) AS rank FROM endpoints_without_recipe) AS ranked
                     WHERE rank > ?)
                 """).params(usedBefore.atOffset(ZoneOffset.UTC), MOST).update();
+    }
+
+    /** A path may hold a payload, so an encrypted ledger has only its digest here. The example has the text until it is purged. */
+    private Optional<Seen> spelt(Seen seen) {
+        return memory.briefly(() -> ledger.loadAll(List.of(seen.example()), Detail.STATES).stream()
+                .flatMap(stored -> Stream.ofNullable(stored.run().accepted().guarded()))
+                .map(write ->
+                        new Seen(seen.destination(), endpointOf(write), seen.example(), seen.writes(), seen.lastAt()))
+                .findFirst());
     }
 }

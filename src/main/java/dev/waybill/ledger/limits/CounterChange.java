@@ -3,6 +3,7 @@ package dev.waybill.ledger.limits;
 import dev.waybill.core.guardrail.Usage;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.log.Append;
 import dev.waybill.support.text.Ids;
 import java.math.BigDecimal;
@@ -27,7 +28,7 @@ public record CounterChange(List<Claim> claims, List<Row> rows) {
     public record Row(String run, String counter, Usage usage) {}
 
     /** Null if the append has no bearing on any. */
-    public static @Nullable CounterChange of(Append append, UUID ledger) {
+    public static @Nullable CounterChange of(Append append, UUID ledger, Digests digests) {
         Run before = append.before().run();
         Run after = append.after();
         if (after.tally().equals(before.tally())
@@ -42,7 +43,7 @@ public record CounterChange(List<Claim> claims, List<Row> rows) {
                                 claim.counter(),
                                 new Claim(
                                         after.id(),
-                                        stored(claim.counter(), ledger),
+                                        stored(claim.counter(), ledger, digests),
                                         claim.total(),
                                         claim.max(),
                                         counted.at())));
@@ -55,12 +56,12 @@ public record CounterChange(List<Claim> claims, List<Row> rows) {
                 List.copyOf(claims.values()),
                 now.entrySet().stream()
                         .filter(usage -> !usage.getValue().equals(was.get(usage.getKey())))
-                        .map(usage -> new Row(after.id(), stored(usage.getKey(), ledger), usage.getValue()))
+                        .map(usage -> new Row(after.id(), stored(usage.getKey(), ledger, digests), usage.getValue()))
                         .toList());
     }
 
     /** A row may outlast its run's purge, so nobody must be able to guess what it was counted for. */
-    public static String stored(String counter, UUID ledger) {
-        return Ids.digest(ledger + counter).substring(0, 32);
+    public static String stored(String counter, UUID ledger, Digests digests) {
+        return digests.stored(Ids.digest(ledger + counter).substring(0, 32));
     }
 }

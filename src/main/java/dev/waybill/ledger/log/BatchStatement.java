@@ -3,7 +3,6 @@ package dev.waybill.ledger.log;
 import static dev.waybill.ledger.log.CommonTables.ifAny;
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.core.run.Entry;
 import dev.waybill.ledger.budget.Charge;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.support.json.Json;
@@ -42,7 +41,6 @@ final class BatchStatement {
                 writes.stream()
                         .filter(write ->
                                 write.append().starts() && write.accepted().guarded() != null)
-                        .map(Write::accepted)
                         .toList());
         runs.start(
                 node, writes.stream().filter(write -> write.append().starts()).toList());
@@ -51,8 +49,7 @@ final class BatchStatement {
         ifAny(reindexed.stream().filter(Append::hasCorrectedKeys).toList(), runs::reindexCorrectedKeys);
         ifAny(
                 writes.stream()
-                        .map(Write::append)
-                        .filter(append -> append.keyedCorrection().isPresent())
+                        .filter(write -> write.append().keyedCorrection().isPresent())
                         .toList(),
                 runs::takeCorrectedKeys);
         new DerivedRows(sql).write(node, writes);
@@ -73,7 +70,7 @@ final class BatchStatement {
     }
 
     /** The runs whose task cannot afford their send, whose claim on a limit no longer fits, or whose guarded write has been overtaken by its like. */
-    private void refuse(List<Charge> charges, List<CounterChange.Claim> claims, List<Entry.Accepted> guarded) {
+    private void refuse(List<Charge> charges, List<CounterChange.Claim> claims, List<Write> guarded) {
         var refusals = new StringJoiner(" UNION ALL ").setEmptyValue("SELECT '' AS run WHERE false");
         if (!charges.isEmpty()) {
             sql.add(Charge.REFUSING);
@@ -102,12 +99,12 @@ final class BatchStatement {
                         SELECT like_earlier_writes(array_agg(run), array_agg(fingerprint), array_agg(repeat), array_agg(task)) AS run FROM %s)
                     """,
                     new ColumnArrays<>(guarded)
-                            .text("run", Entry.Accepted::id)
+                            .text("run", write -> write.append().run())
                             .text(
                                     "fingerprint",
-                                    run -> requireNonNull(run.guarded()).fingerprint())
-                            .text("repeat", run -> requireNonNull(run.guarded()).repeat())
-                            .text("task", run -> requireNonNull(run.guarded()).task()));
+                                    write -> write.stored(requireNonNull(write.accepted().guarded()).fingerprint()))
+                            .text("repeat", write -> write.stored(requireNonNull(write.accepted().guarded()).repeat()))
+                            .text("task", write -> write.stored(requireNonNull(write.accepted().guarded()).task())));
             refusals.add("SELECT run FROM overtaken");
         }
         sql.add("refused AS (" + refusals + ")");
@@ -117,8 +114,8 @@ final class BatchStatement {
         sql.add(
                 """
                 appended AS (
-                    INSERT INTO entries (run, seq, body, weight, brief)
-                    SELECT run, seq, body, weight, brief FROM %s
+                    INSERT INTO entries (run, seq, body, weight, brief, key_id)
+                    SELECT run, seq, body, weight, brief, key_id FROM %s
                     WHERE run NOT IN (SELECT run FROM refused) AND (seq > 0 OR run IN (SELECT id FROM started))
                     ON CONFLICT DO NOTHING
                     RETURNING run)
@@ -128,7 +125,8 @@ final class BatchStatement {
                         .as("int4", "seq", write -> write.append().seq())
                         .bytes("body", write -> write.bytes().entries())
                         .as("int8", "weight", write -> write.bytes().weight())
-                        .bytes("brief", write -> write.bytes().brief()));
+                        .bytes("brief", write -> write.bytes().brief())
+                        .as("int4", "key_id", write -> write.codec().keyId()));
     }
 
     /** It wakes runs that the same statement may bring to rest, so it must come after their rows have changed. */

@@ -7,7 +7,6 @@ import dev.waybill.core.decision.Awaited;
 import dev.waybill.core.guard.GuardedWrite;
 import dev.waybill.core.report.CaseReport;
 import dev.waybill.core.review.Case;
-import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.ledger.search.Reference;
@@ -28,17 +27,19 @@ record DerivedRows(CommonTables sql) {
         }
     }
 
+    private record Wait(Awaited awaited, String correlation) {}
+
     void write(UUID node, List<Write> writes) {
         ifAny(
                 writes,
                 write -> write.append().starts() && write.accepted().guarded() != null
-                        ? Stream.of(write.accepted())
+                        ? Stream.of(write)
                         : Stream.empty(),
                 this::guard);
         ifAny(
                 writes,
                 write -> write.append().newReferences().stream()
-                        .map(text -> new Reference(text, write.append().run())),
+                        .map(text -> Reference.stored(text, write.append().run(), write.codec().digests())),
                 this::reference);
         ifAny(writes, write -> write.labels().stream().filter(LabelChange::gained), this::label);
         ifAny(writes, write -> write.labels().stream().filter(change -> !change.gained()), this::unlabel);
@@ -47,7 +48,7 @@ record DerivedRows(CommonTables sql) {
                 write -> write.append().changedCases().stream()
                         .map(found -> new Filed(write.append().after(), found)),
                 this::file);
-        ifAny(writes, write -> write.append().newWaits().stream(), this::await);
+        ifAny(writes, write -> write.append().newWaits().stream().map(wait -> new Wait(wait, write.stored(Ids.digest(wait.correlation())))), this::await);
         ifAny(writes, write -> write.letters().stream(), this::post);
         ifAny(
                 writes,
@@ -58,8 +59,9 @@ record DerivedRows(CommonTables sql) {
         ifAny(writes, write -> write.append().messages().stream(), some -> count(node, some));
     }
 
-    private void guard(List<Entry.Accepted> runs) {
-        Function<Entry.Accepted, GuardedWrite> write = run -> requireNonNull(run.guarded());
+    private void guard(List<Write> runs) {
+        Function<Write, GuardedWrite> write =
+                run -> requireNonNull(run.accepted().guarded());
         sql.add(
                 """
                 guarded AS (
@@ -67,13 +69,13 @@ record DerivedRows(CommonTables sql) {
                     SELECT run, client, fingerprint, content, digest_of_place, repeat, task FROM %s WHERE run IN (SELECT id FROM started))
                 """,
                 new ColumnArrays<>(runs)
-                        .text("run", Entry.Accepted::id)
-                        .text("client", Entry.Accepted::client)
-                        .text("fingerprint", run -> write.apply(run).fingerprint())
-                        .text("content", run -> write.apply(run).content())
-                        .text("digest_of_place", run -> write.apply(run).place())
-                        .text("repeat", run -> write.apply(run).repeat())
-                        .text("task", run -> write.apply(run).task()));
+                        .text("run", run -> run.accepted().id())
+                        .text("client", run -> run.accepted().client())
+                        .text("fingerprint", run -> run.stored(write.apply(run).fingerprint()))
+                        .text("content", run -> run.stored(write.apply(run).content()))
+                        .text("digest_of_place", run -> run.stored(write.apply(run).place()))
+                        .text("repeat", run -> run.stored(write.apply(run).repeat()))
+                        .text("task", run -> run.stored(write.apply(run).task())));
     }
 
     private void reference(List<Reference> references) {
@@ -134,7 +136,7 @@ record DerivedRows(CommonTables sql) {
                                         : filed.found().resolution().at()));
     }
 
-    private void await(List<Awaited> waits) {
+    private void await(List<Wait> waits) {
         sql.add(
                 """
                 awaited AS (
@@ -143,11 +145,11 @@ record DerivedRows(CommonTables sql) {
                     ON CONFLICT DO NOTHING)
                 """,
                 new ColumnArrays<>(waits)
-                        .text("run", Awaited::run)
-                        .text("key", Awaited::key)
-                        .as("uuid", "operation", Awaited::operation)
-                        .text("destination", Awaited::destination)
-                        .text("correlation", wait -> Ids.digest(wait.correlation())));
+                        .text("run", wait -> wait.awaited().run())
+                        .text("key", wait -> wait.awaited().key())
+                        .as("uuid", "operation", wait -> wait.awaited().operation())
+                        .text("destination", wait -> wait.awaited().destination())
+                        .text("correlation", Wait::correlation));
     }
 
     private void post(List<Write.Letter> letters) {

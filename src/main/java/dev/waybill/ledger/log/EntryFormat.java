@@ -3,11 +3,15 @@ package dev.waybill.ledger.log;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.waybill.core.run.Entry;
 import dev.waybill.definition.workflow.Each;
+import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.support.json.Json;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -48,6 +52,15 @@ public final class EntryFormat {
 
     public static List<Entry> read(byte[] body) {
         return List.of(READER.<Entry[]>readValue(body));
+    }
+
+    /** Nothing if the row is damaged. */
+    public static Optional<List<Entry>> read(byte[] stored, RowId row, Encryption encryption) {
+        try {
+            return encryption.decode(stored, row).map(EntryFormat::read);
+        } catch (StreamReadException noJson) {
+            return Optional.empty();
+        }
     }
 
     /** A list keeps its length, which says how many items a step has. */

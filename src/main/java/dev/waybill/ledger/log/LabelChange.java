@@ -2,6 +2,7 @@ package dev.waybill.ledger.log;
 
 import dev.waybill.core.report.RunLabels;
 import dev.waybill.core.run.Run;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.search.Label;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
  */
 record LabelChange(String run, String label, boolean gained) {
     /** Labels come with a run's start, and change only with its input or its version. */
-    static List<LabelChange> of(Append append, UUID ledger) {
+    static List<LabelChange> of(Append append, UUID ledger, Digests digests) {
         Run before = append.before().run();
         if (!append.starts() && before.accepted().equals(append.after().accepted())) {
             return List.of();
@@ -26,8 +27,10 @@ record LabelChange(String run, String label, boolean gained) {
             return List.of();
         }
         return Stream.concat(
-                        onlyIn(old, now).map(label -> new LabelChange(append.run(), label.digest(ledger), false)),
-                        onlyIn(now, old).map(label -> new LabelChange(append.run(), label.digest(ledger), true)))
+                        onlyIn(old, now)
+                                .flatMap(label -> Stream.of(digests.sought(label.digest(ledger))))
+                                .map(digest -> new LabelChange(append.run(), digest, false)),
+                        onlyIn(now, old).map(label -> new LabelChange(append.run(), digests.stored(label.digest(ledger)), true)))
                 .toList();
     }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.core.answer.LastAnswer;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Operation;
+import dev.waybill.ledger.encryption.Digests;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.support.memory.Share;
 import dev.waybill.support.text.Ids;
 import java.time.Instant;
@@ -28,7 +30,7 @@ public record LastAnswers(JdbcClient jdbc, Ledger ledger) {
 
     private record Place(String run, int seq, String key, long weight) {}
 
-    static List<Row> in(Append append, UUID ledger) {
+    static List<Row> in(Append append, UUID ledger, Digests digests) {
         var rows = new ArrayList<Row>();
         for (Entry entry : append.entries()) {
             if (entry instanceof Entry.Answered answered && LastAnswer.isOne(answered.answer())) {
@@ -41,7 +43,7 @@ public record LastAnswers(JdbcClient jdbc, Ledger ledger) {
                             .map(sent -> digest(
                                     ledger, LastAnswer.question(append.after(), read, sent.site(), sent.account())))
                             .forEach(question -> rows.add(new Row(
-                                    question,
+                                    digests.stored(question),
                                     answered.at(),
                                     append.run(),
                                     append.seq(),
@@ -58,7 +60,7 @@ public record LastAnswers(JdbcClient jdbc, Ledger ledger) {
         SELECT run, seq, key, weight
         FROM (SELECT * FROM last_answers WHERE question = ? ORDER BY at DESC LIMIT 1) AS last JOIN entries USING (run, seq)
         """)
-                .param(digest(ledger.identity(), question))
+                .param(ledger.encryption().digests().stored(digest(ledger.identity(), question)))
                 .query(Place.class)
                 .optional()
                 .flatMap(place -> {
@@ -71,7 +73,9 @@ public record LastAnswers(JdbcClient jdbc, Ledger ledger) {
         return jdbc
                 .sql("SELECT body FROM entries WHERE run = ? AND seq = ?")
                 .params(place.run(), place.seq())
-                .query((row, n) -> EntryFormat.read(row.getBytes("body")))
+                .query((row, n) -> EntryFormat.read(
+                                row.getBytes("body"), RowId.ofEntries(place.run(), place.seq()), ledger.encryption())
+                        .orElse(List.of()))
                 .list()
                 .stream()
                 .flatMap(List::stream)

@@ -1,6 +1,7 @@
 package dev.waybill.ledger.log;
 
 import dev.waybill.core.run.Run;
+import dev.waybill.ledger.encryption.Encryption;
 import dev.waybill.ledger.outbox.Outgoing;
 import dev.waybill.ledger.restore.RestoreDetector;
 import java.util.List;
@@ -21,9 +22,16 @@ public class Ledger {
     private final LedgerWriters writer;
     private final RestoreDetector restoreDetector;
     private final RunReader reader;
+    private final Encryption encryption;
     private final UUID identity;
 
-    Ledger(JdbcClient jdbc, LedgerWriters writer, RestoreDetector restoreDetector, RunReader reader) {
+    Ledger(
+            JdbcClient jdbc,
+            LedgerWriters writer,
+            RestoreDetector restoreDetector,
+            RunReader reader,
+            Encryption encryption) {
+        this.encryption = encryption;
         this.writer = writer;
         this.restoreDetector = restoreDetector;
         this.reader = reader;
@@ -32,6 +40,10 @@ public class Ledger {
 
     public UUID identity() {
         return identity;
+    }
+
+    public Encryption encryption() {
+        return encryption;
     }
 
     /** A run that the ledger has yet to take. */
@@ -44,7 +56,7 @@ public class Ledger {
      * append may have been committed.
      */
     public boolean append(Append append, List<Outgoing> messages) {
-        return writer.write(Write.of(append, messages, identity));
+        return writer.write(Write.of(append, messages, identity, encryption.codec()));
     }
 
     /** The run that has this id, or this other name. */

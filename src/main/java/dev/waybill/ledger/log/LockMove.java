@@ -2,6 +2,7 @@ package dev.waybill.ledger.log;
 
 import dev.waybill.core.decision.ChildSteps;
 import dev.waybill.core.run.Run;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.support.text.Ids;
 import java.util.List;
 import java.util.UUID;
@@ -37,5 +38,9 @@ public record LockMove(
         return append.custody() instanceof Custody.Release && run.waitsFor() != null
                 ? new LockMove(run.id(), null, List.of(), run.waitsFor())
                 : null;
+    }
+
+    LockMove storedBy(Digests digests) {
+        return joining == null ? this : new LockMove(run, digests.stored(joining), behind);
     }
 }

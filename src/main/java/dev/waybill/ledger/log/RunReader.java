@@ -6,6 +6,8 @@ import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.Version;
 import dev.waybill.definition.workflow.Workflow;
+import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.ledger.restore.RestoreDetector;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.memory.Share;
@@ -34,6 +36,7 @@ record RunReader(
         DataSource connections,
         Definitions definitions,
         RestoreDetector restoreDetector,
+        Encryption encryption,
         Memory memory) {
     private static final String READING = "rows that are being read";
 
@@ -54,10 +57,11 @@ record RunReader(
             """;
 
     private static final String FETCH = """
-            SELECT asked.id, (SELECT node FROM runs WHERE id = asked.id), entries.seq, entries.body
+            SELECT asked.id, (SELECT node FROM runs WHERE id = asked.id), entries.seq, entries.body, entries.abridged
             FROM unnest(?::text[], ?::bool[]) AS asked (id, brief)
             CROSS JOIN LATERAL (
-                SELECT seq, CASE WHEN seq = ? AND length(body) > 2 THEN NULL WHEN asked.brief THEN coalesce(entries.brief, body) ELSE body END AS body
+                SELECT seq, CASE WHEN seq = ? AND length(body) > 2 THEN NULL WHEN asked.brief THEN coalesce(entries.brief, body) ELSE body END AS body,
+                       asked.brief AND entries.brief IS NOT NULL AS abridged
                 FROM entries WHERE run = asked.id AND seq >= ? ORDER BY seq) AS entries
             """;
 
@@ -168,11 +172,14 @@ record RunReader(
                         },
                         (RowCallbackHandler) row -> {
                             byte[] body = row.getBytes("body");
-                            rows.computeIfAbsent(row.getString("id"), first -> new ArrayList<>())
+                            String id = row.getString("id");
+                            int seq = row.getInt("seq");
+                            RowId place = row.getBoolean("abridged") ? RowId.ofBrief(id, seq) : RowId.ofEntries(id, seq);
+                            rows.computeIfAbsent(id, first -> new ArrayList<>())
                                     .add(new Row(
                                             row.getObject("node", UUID.class),
-                                            row.getInt("seq"),
-                                            body == null ? null : EntryFormat.read(body)));
+                                            seq,
+                                            body == null ? null : EntryFormat.read(body, place, encryption).orElseThrow()));
                         });
         rows.values().forEach(own -> own.sort(Comparator.comparingInt(Row::seq)));
         return rows;

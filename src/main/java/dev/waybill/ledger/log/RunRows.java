@@ -2,7 +2,6 @@ package dev.waybill.ledger.log;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.ledger.search.DuplicateIndex;
 import dev.waybill.support.text.Ids;
@@ -12,10 +11,53 @@ import java.util.function.Function;
 
 /** The parts of a {@link BatchStatement} that write the table {@code runs}. */
 record RunRows(CommonTables sql) {
+    /** A run from before the ledger was encrypted holds its key in a form that no constraint matches. No more such can come. */
+    private static final String NO_PLAIN_HOLDER = """
+            AND (key IS NULL OR (SELECT count(*) FROM runs AS holder
+                WHERE holder.key_freed <= 0 AND holder.workflow = new.workflow AND holder.key = new.plain_key) = 0
+              AND (SELECT count(*) FROM runs AS holder
+                WHERE holder.key_freed <= 0 AND holder.workflow = new.workflow AND holder.key IS NOT NULL
+                  AND holder.input_digest = new.plain_input) = 0)
+            """;
+
     void start(UUID node, List<Write> writes) {
         if (writes.isEmpty()) {
             sql.add("started AS (SELECT '' AS id, 0 AS number WHERE false)");
             return;
+        }
+        ColumnArrays<Write> rows = indexed(writes, Write::append)
+                        .text("workflow", write -> write.accepted().workflow().name())
+                        .as(
+                                "int4",
+                                "version",
+                                write -> write.accepted().workflow().number())
+                        .text("client", write -> write.accepted().client())
+                        .time("accepted_at", write -> write.accepted().at())
+                        .bytes(
+                                "input_digest",
+                                write -> write.codec().digests().stored(requireNonNull(write.bytes().inputDigest())))
+                        .text("correlation_id", write -> write.accepted().correlationId())
+                        .text("key", write -> write.keyDigest() == null ? null : write.stored(write.keyDigest()))
+                        .text(
+                                "repeat_mark",
+                                write ->
+                                        write.occasion().map(RepeatMarker::mark).map(write::stored).orElse(null))
+                        .text(
+                                "named_task",
+                                write ->
+                                        write.occasion().map(RepeatMarker::task).orElse(null))
+                        .text("root", write -> write.append().after().family().root())
+                        .text("tenant", write -> write.accepted().tenant())
+                        .text("pool", write -> write.append().after().workflow().pool())
+                        .as("int4", "priority", write -> write.accepted().priority())
+                        .as(
+                                "uuid",
+                                "node",
+                                write -> write.append().custody() instanceof Custody.Unchanged ? node : null);
+        boolean mixed = writes.stream().anyMatch(write -> write.codec().digests().mixed());
+        if (mixed) {
+            rows.text("plain_key", Write::keyDigest)
+                    .bytes("plain_input", write -> write.bytes().inputDigest());
         }
         sql.add(
                 """
@@ -31,38 +73,11 @@ record RunRows(CommonTables sql) {
                           SELECT FROM runs AS holder
                           WHERE holder.key_freed < 0 AND holder.workflow = new.workflow AND holder.key IS NOT NULL
                             AND (holder.key = new.key OR holder.input_digest = new.input_digest)))
+                """ + (mixed ? NO_PLAIN_HOLDER : "") + """
                     ON CONFLICT DO NOTHING
                     RETURNING id, number)
                 """,
-                indexed(writes, Write::append)
-                        .text("workflow", write -> write.accepted().workflow().name())
-                        .as(
-                                "int4",
-                                "version",
-                                write -> write.accepted().workflow().number())
-                        .text("client", write -> write.accepted().client())
-                        .time("accepted_at", write -> write.accepted().at())
-                        .bytes(
-                                "input_digest",
-                                write -> requireNonNull(write.bytes().inputDigest()))
-                        .text("correlation_id", write -> write.accepted().correlationId())
-                        .text("key", Write::keyDigest)
-                        .text(
-                                "repeat_mark",
-                                write ->
-                                        write.occasion().map(RepeatMarker::mark).orElse(null))
-                        .text(
-                                "named_task",
-                                write ->
-                                        write.occasion().map(RepeatMarker::task).orElse(null))
-                        .text("root", write -> write.append().after().family().root())
-                        .text("tenant", write -> write.accepted().tenant())
-                        .text("pool", write -> write.append().after().workflow().pool())
-                        .as("int4", "priority", write -> write.accepted().priority())
-                        .as(
-                                "uuid",
-                                "node",
-                                write -> write.append().custody() instanceof Custody.Unchanged ? node : null));
+                rows);
     }
 
     void reindex(List<Append> appends) {
@@ -97,33 +112,35 @@ record RunRows(CommonTables sql) {
      * A row that names the run holds the key of its corrected input, or just that input if the run has the key already. If another run has taken either since it
      * was checked, the append fails.
      */
-    void takeCorrectedKeys(List<Append> appends) {
-        Function<Append, Entry.Corrected> corrected =
-                append -> append.keyedCorrection().orElseThrow();
+    void takeCorrectedKeys(List<Write> writes) {
+        Function<Write, byte[]> input = write -> DuplicateIndex.digestOf(write.append()
+                .after()
+                .essenceOf(write.append().keyedCorrection().orElseThrow().input()));
         sql.add(
                 """
                 corrected AS (
                     INSERT INTO runs (id, alias_of, workflow, client, input_digest, key)
                     SELECT new.name, new.run, new.workflow, new.client, new.input_digest,
-                           CASE WHEN key_digest(new.key) = ANY (own.keys) THEN new.name ELSE key_digest(new.key) END
+                           CASE WHEN ARRAY[new.key, new.former_key] && own.keys THEN new.name ELSE new.key END
                     FROM %s CROSS JOIN LATERAL (
                         SELECT array_agg(key) AS keys, array_agg(input_digest) AS inputs FROM runs
                         WHERE key IS NOT NULL AND (id = new.run OR alias_of = new.run)) AS own
-                    WHERE new.run IN (SELECT run FROM appended) AND (new.input_digest = ANY (own.inputs)) IS NOT TRUE)
+                    WHERE new.run IN (SELECT run FROM appended)
+                      AND (ARRAY[new.input_digest, new.former_input] && own.inputs) IS NOT TRUE)
                 """,
-                new ColumnArrays<>(appends)
-                        .text("run", Append::run)
+                new ColumnArrays<>(writes)
+                        .text("run", write -> write.append().run())
                         .text(
                                 "name",
-                                append -> Ids.derive(append.after().accepted().seed(), "key " + append.seq())
-                                        .toString())
-                        .text("workflow", append -> append.after().workflow().name())
-                        .text("client", append -> append.after().accepted().client())
-                        .bytes(
-                                "input_digest",
-                                append -> DuplicateIndex.digestOf(append.after()
-                                        .essenceOf(corrected.apply(append).input())))
-                        .text("key", append -> corrected.apply(append).inputKey()));
+                                write -> Ids.derive(
+                                        write.accepted().seed(),
+                                        "key " + write.append().seq()))
+                        .text("workflow", write -> write.append().after().workflow().name())
+                        .text("client", write -> write.accepted().client())
+                        .bytes("input_digest", write -> write.codec().digests().stored(input.apply(write)))
+                        .bytes("former_input", write -> write.codec().digests().former(input.apply(write)))
+                        .text("key", write -> write.stored(requireNonNull(write.keyDigest())))
+                        .text("former_key", write -> write.codec().digests().former(requireNonNull(write.keyDigest()))));
     }
 
     void reindexCorrectedKeys(List<Append> appends) {

@@ -5,6 +5,8 @@ import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.definition.config.QueueNames;
 import dev.waybill.ledger.budget.Charge;
+import dev.waybill.ledger.encryption.Codec;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.ledger.outbox.Outgoing;
 import dev.waybill.ledger.search.DuplicateIndex;
@@ -19,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * An append on its way to the database. Its bytes are prepared by its caller's thread, so that the one writer has only
  * to send them.
  *
+ * @param keyDigest of a new run's key, or of a corrected input's. It is plain.
  * @param committed false if it collided
  */
 public record Write(
         Append append,
+        Codec codec,
         Bytes bytes,
         @Nullable String keyDigest,
         List<Letter> letters,
@@ -33,7 +37,7 @@ public record Write(
         List<LabelChange> labels,
         List<AuditRecord> audit,
         CompletableFuture<Boolean> committed) {
-    /** @param inputDigest only for a new run */
+    /** @param inputDigest only for a new run. It is plain. */
     @SuppressWarnings("ArrayRecordComponent") // handed to the driver as they are, and never compared
     record Bytes(byte[] entries, long weight, byte @Nullable [] brief, byte @Nullable [] inputDigest) {}
 
@@ -52,36 +56,49 @@ public record Write(
             byte[] body,
             @Nullable Long line) {}
 
-    static Write of(Append append, List<Outgoing> news, UUID ledger) {
+    static Write of(Append append, List<Outgoing> news, UUID ledger, Codec codec) {
         byte[] digest = append.starts()
                 ? DuplicateIndex.digestOf(
                         append.after().essenceOf(append.after().accepted().input()))
                 : null;
         List<Letter> letters =
-                news.stream().map(outgoing -> letter(append.run(), outgoing)).toList();
+                news.stream()
+                .map(outgoing -> letter(append.run(), reports(outgoing), outgoing, codec))
+                .toList();
+        byte[] brief = EntryFormat.brief(append.entries(), append.weight());
+        LockMove lockMove = LockMove.of(append, ledger);
         return new Write(
                 append,
+                codec,
                 new Bytes(
-                        EntryFormat.write(append.entries()),
+                        codec.encode(EntryFormat.write(append.entries()), RowId.ofEntries(append.run(), append.seq())),
                         append.weight(),
-                        EntryFormat.brief(append.entries(), append.weight()),
+                        brief == null ? null : codec.encode(brief, RowId.ofBrief(append.run(), append.seq())),
                         digest),
-                append.starts()
-                        ? DuplicateIndex.keyDigest(
-                                ledger, append.after().accepted().key())
-                        : null,
+                DuplicateIndex.keyDigest(
+                        ledger,
+                        append.starts()
+                                ? append.after().accepted().key()
+                                : append.keyedCorrection()
+                                        .map(Entry.Corrected::inputKey)
+                                        .orElse(null)),
                 letters,
                 Charge.of(append),
-                LockMove.of(append, ledger),
-                CounterChange.of(append, ledger),
-                LastAnswers.in(append, ledger),
-                LabelChange.of(append, ledger),
+                lockMove == null ? null : lockMove.storedBy(codec.digests()),
+                CounterChange.of(append, ledger, codec.digests()),
+                LastAnswers.in(append, ledger, codec.digests()),
+                LabelChange.of(append, ledger, codec.digests()),
                 AuditRecord.in(append.before().run(), append.entries(), append.after()),
                 new CompletableFuture<>());
     }
 
     Entry.Accepted accepted() {
         return append.after().accepted();
+    }
+
+    /** A digest or a reference, as its index holds it. */
+    String stored(String plain) {
+        return codec.digests().stored(plain);
     }
 
     Optional<RepeatMarker> occasion() {
@@ -93,16 +110,15 @@ public record Write(
                 + letters.stream().mapToInt(letter -> letter.body().length).sum();
     }
 
-    public static Letter letter(String run, Outgoing outgoing) {
-        byte[] body = Json.MAPPER.writeValueAsBytes(outgoing);
-        return outgoing instanceof Outgoing.Message message
-                ? new Letter(
-                        run,
-                        null,
-                        message.to().broker(),
-                        !message.to().name().equals(QueueNames.EVENTS),
-                        body,
-                        message.lineOf(run))
-                : new Letter(run, ((Outgoing.ForTeam) outgoing).team(), null, false, body, null);
+    public static Letter letter(String run, boolean reports, Outgoing outgoing, Codec codec) {
+        String team = outgoing instanceof Outgoing.ForTeam announcement ? announcement.team() : null;
+        String broker = outgoing instanceof Outgoing.Message message ? message.to().broker() : null;
+        RowId row = RowId.ofMessage(team, broker, reports ? run : null);
+        Long line = outgoing instanceof Outgoing.Message message ? message.lineOf(run) : null;
+        return new Letter(run, team, broker, reports, codec.encode(Json.MAPPER.writeValueAsBytes(outgoing), row), line);
+    }
+
+    private static boolean reports(Outgoing outgoing) {
+        return outgoing instanceof Outgoing.Message message && !message.to().name().equals(QueueNames.EVENTS);
     }
 }

@@ -1,6 +1,9 @@
 package dev.waybill.ledger.outbox;
 
 import dev.waybill.core.run.ReplyAddress;
+import dev.waybill.ledger.encryption.Codec;
+import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.support.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -8,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +23,10 @@ import tools.jackson.databind.JsonNode;
 
 /** The table of dead letters. */
 @Component
-public record DeadLetterStore(JdbcClient jdbc) {
+public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
+    private static final Envelope DAMAGED =
+            new Envelope("this letter cannot be decrypted, so it can only be discarded", "unknown", null, null);
+
     /** A node that dies while it replays a letter holds it no longer than this. */
     private static final Duration CLAIM = Duration.ofMinutes(1);
 
@@ -45,35 +52,52 @@ public record DeadLetterStore(JdbcClient jdbc) {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Letter(UUID id, Instant at, Envelope envelope, byte @Nullable [] body) {}
 
+    /** For an id that is derived from a letter's content, against which a guess at that could be tested. */
+    public UUID idFrom(UUID ofContent) {
+        return encryption.digests().stored(ofContent);
+    }
+
     /** Returns false if it is there already. */
     public boolean add(Letter letter, Instant now) {
+        Codec codec = encryption.codec();
+        byte[] body = letter.body();
         return jdbc.sql(
                                 "INSERT INTO dead_letters (id, at, kept_since, envelope, body) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
                         .params(
                                 letter.id(),
                                 letter.at().atOffset(ZoneOffset.UTC),
                                 now.atOffset(ZoneOffset.UTC),
-                                Json.MAPPER.writeValueAsBytes(letter.envelope()))
-                        .param(letter.body())
+                                codec.encode(
+                                        Json.MAPPER.writeValueAsBytes(letter.envelope()), RowId.ofEnvelope(letter.id())))
+                        .param(body == null ? null : codec.encode(body, RowId.ofLetter(letter.id())))
                         .update()
                 == 1;
     }
 
     /** The newest letters before that place in the list, each with so many bytes of its body. */
     public List<Letter> before(Instant at, UUID id, int limit, int bytes) {
-        return jdbc.sql("""
-                SELECT id, at, envelope, substring(body FOR ?) AS body FROM dead_letters
-                WHERE (at, id) < (?, ?) ORDER BY at DESC, id DESC LIMIT ?
-                """)
-                .params(bytes, at.atOffset(ZoneOffset.UTC), id, limit)
-                .query(DeadLetterStore::letter)
-                .list();
+        // Only a whole body can be decrypted, so long ones are fetched one at a time.
+        return jdbc
+                .sql("""
+                        SELECT id, at, envelope, length(body) > :bytes AS long, CASE WHEN length(body) <= :bytes THEN body END AS body
+                        FROM dead_letters WHERE (at, id) < (:at, :id) ORDER BY at DESC, id DESC LIMIT :limit
+                        """)
+                .params(Map.of("bytes", bytes, "at", at.atOffset(ZoneOffset.UTC), "id", id, "limit", limit))
+                .query((row, n) -> Map.entry(letter(row), row.getBoolean("long")))
+                .list()
+                .stream()
+                .map(found -> found.getValue()
+                        ? find(found.getKey().id())
+                                .map(whole -> startOf(whole, bytes))
+                                .orElse(found.getKey())
+                        : found.getKey())
+                .toList();
     }
 
     public Optional<Letter> find(UUID id) {
         return jdbc.sql("SELECT * FROM dead_letters WHERE id = ?")
                 .param(id)
-                .query(DeadLetterStore::letter)
+                .query((row, n) -> letter(row))
                 .optional();
     }
 
@@ -84,7 +108,7 @@ public record DeadLetterStore(JdbcClient jdbc) {
                 WHERE id = ? AND coalesce(claimed_until < now(), true) RETURNING *
                 """)
                 .params(CLAIM.toString(), id)
-                .query(DeadLetterStore::letter)
+                .query((row, n) -> letter(row))
                 .optional();
     }
 
@@ -104,11 +128,28 @@ public record DeadLetterStore(JdbcClient jdbc) {
                 .update();
     }
 
-    private static Letter letter(ResultSet row, int number) throws SQLException {
-        return new Letter(
-                row.getObject("id", UUID.class),
-                row.getObject("at", OffsetDateTime.class).toInstant(),
-                Json.MAPPER.readValue(row.getBytes("envelope"), Envelope.class),
-                row.getBytes("body"));
+    private static Letter startOf(Letter letter, int bytes) {
+        byte[] body = letter.body();
+        return body == null || body.length <= bytes
+                ? letter
+                : new Letter(letter.id(), letter.at(), letter.envelope(), Arrays.copyOf(body, bytes));
+    }
+
+    /** A body in clear may be any bytes, so it is the envelope that tells whether a letter is encrypted. */
+    private Letter letter(ResultSet row) throws SQLException {
+        UUID id = row.getObject("id", UUID.class);
+        Instant at = row.getObject("at", OffsetDateTime.class).toInstant();
+        byte[] stored = row.getBytes("envelope");
+        byte[] body = row.getBytes("body");
+        return encryption
+                .decode(stored, RowId.ofEnvelope(id))
+                .flatMap(json -> StoredMessages.parse(json, Envelope.class))
+                .flatMap(envelope -> body == null || !Codec.isEncrypted(stored)
+                        ? Optional.of(new Letter(id, at, envelope, body))
+                        : Optional.of(body)
+                                .filter(Codec::isEncrypted)
+                                .flatMap(any -> encryption.decode(body, RowId.ofLetter(id)))
+                                .map(clear -> new Letter(id, at, envelope, clear)))
+                .orElseGet(() -> new Letter(id, at, DAMAGED, null));
     }
 }

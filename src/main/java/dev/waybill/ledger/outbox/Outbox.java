@@ -3,13 +3,14 @@ package dev.waybill.ledger.outbox;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.ledger.encryption.Encryption;
 import dev.waybill.ledger.log.Write;
-import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.JsonCost;
 import dev.waybill.support.memory.Memory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.stereotype.Component;
@@ -41,17 +43,20 @@ public class Outbox {
 
     private record Row(
             long id,
-            @Nullable String broker,
             @Nullable String run,
             @Nullable Long line,
             Outgoing.Message message) {}
 
     private final Map<Runnable, Predicate<Outgoing>> listeners = new ConcurrentHashMap<>();
     private final JdbcClient jdbc;
+    private final Encryption encryption;
+    private final StoredMessages stored;
     private final Memory memory;
     private final TransactionTemplate transaction;
 
-    Outbox(JdbcClient jdbc, Memory memory, DataSource connections) {
+    Outbox(JdbcClient jdbc, Encryption encryption, Memory memory, DataSource connections) {
+        this.encryption = encryption;
+        this.stored = new StoredMessages(encryption);
         this.jdbc = jdbc;
         this.memory = memory;
         this.transaction = new TransactionTemplate(new DataSourceTransactionManager(connections));
@@ -81,7 +86,7 @@ public class Outbox {
 
     /** @param run whose purge the message must not outlast, if it reports one */
     public void post(@Nullable String run, Outgoing message) {
-        Write.Letter letter = Write.letter(requireNonNullElse(run, ""), message);
+        Write.Letter letter = letterOf(run, message);
         jdbc.sql("INSERT INTO outbox (team, broker, run, body, line) VALUES (?, ?, ?, ?, ?)")
                 .param(letter.team())
                 .param(letter.broker())
@@ -109,17 +114,31 @@ public class Outbox {
                 () -> Boolean.TRUE.equals(transaction.execute(status -> relayBatch(broker, false, delivery))));
     }
 
-    /** It is charged to this thread's share of the memory. */
+    /** It is charged to this thread's share of the memory. One that is damaged is deleted. */
     public Optional<Outgoing.Message> find(long id) {
         jdbc.sql("SELECT length(body) FROM outbox WHERE id = ?")
                 .param(id)
                 .query(Long.class)
                 .optional()
                 .ifPresent(length -> memory.current().admit(this, JsonCost.atMost(length)));
-        return jdbc.sql("SELECT body FROM outbox WHERE id = ?")
+        Optional<Optional<Outgoing.Message>> found = jdbc.sql("SELECT team, broker, run, body FROM outbox WHERE id = ?")
                 .param(id)
-                .query((row, n) -> Json.MAPPER.readValue(row.getBytes("body"), Outgoing.Message.class))
+                .query((row, n) -> stored.read(row, Outgoing.Message.class))
                 .optional();
+        if (found.filter(Optional::isEmpty).isPresent()) {
+            jdbc.sql("DELETE FROM outbox WHERE id = (SELECT id FROM outbox WHERE id = ? FOR UPDATE SKIP LOCKED)")
+                    .param(id)
+                    .update();
+        }
+        return found.flatMap(message -> message);
+    }
+
+    /** Replaces it with one that no purge concerns. Returns false if the relay has it now. */
+    public boolean rewrite(long id, Outgoing.Message message) {
+        return jdbc.sql("""
+                                UPDATE outbox SET run = NULL, body = ?
+                                WHERE id = (SELECT id FROM outbox WHERE id = ? FOR UPDATE SKIP LOCKED)
+                                """).params(letterOf(null, message).body(), id).update() == 1;
     }
 
     /** A message that is too large for this node's heap waits for another node. */
@@ -149,22 +168,29 @@ public class Outbox {
         }
         memory.current().admit(this, COPIES * bytes);
         List<Row> rows = jdbc.sql("""
-                WITH sent AS (DELETE FROM outbox WHERE id = ANY (?) RETURNING id, broker, run, line, body)
+                WITH sent AS (DELETE FROM outbox WHERE id = ANY (?) RETURNING id, team, broker, run, line, body)
                 -- Losing this commit costs only a repeat, which is not worth an fsync.
                 SELECT sent.* FROM sent, set_config('synchronous_commit', 'off', true) ORDER BY id
                 """)
                 .param(waiting.stream().limit(count).mapToLong(Waiting::id).toArray())
-                .query((row, n) -> new Row(
-                        row.getLong("id"),
-                        row.getString("broker"),
-                        row.getString("run"),
-                        row.getObject("line", Long.class),
-                        Json.MAPPER.readValue(row.getBytes("body"), Outgoing.Message.class)))
-                .list();
+                .query((row, n) -> {
+                    long id = row.getLong("id");
+                    Long line = row.getObject("line", Long.class);
+                    String run = row.getString("run");
+                    return stored.read(row, Outgoing.Message.class).map(message -> new Row(id, run, line, message));
+                })
+                .list()
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
         List<Outgoing.Message> refused =
                 delivery.apply(rows.stream().map(Row::message).toList());
         rows.stream().filter(row -> refused.contains(row.message())).forEach(this::putBack);
         return count < waiting.size() || count == BATCH;
+    }
+
+    private Write.Letter letterOf(@Nullable String run, Outgoing message) {
+        return Write.letter(requireNonNullElse(run, ""), run != null, message, encryption.codec());
     }
 
     /** Those behind a message of their line that was refused, or that another node is sending. Returns whether there were any. */
@@ -190,34 +216,40 @@ public class Outbox {
 
     /** It keeps its id, and so its place in its line. */
     private void putBack(Row row) {
+        Write.Letter letter = letterOf(row.run(), row.message());
         jdbc.sql("""
                 INSERT INTO outbox (id, line, broker, run, body, due_at) OVERRIDING SYSTEM VALUE
                 VALUES (?, ?, ?, ?, ?, now() + ?::interval)
                 """)
                 .param(row.id())
                 .param(row.line())
-                .param(row.broker())
+                .param(letter.broker())
                 .param(row.run())
-                .param(Json.MAPPER.writeValueAsBytes(row.message()))
+                .param(letter.body())
                 .param(AFTER_A_REFUSAL.toString())
                 .update();
     }
 
     /** Takes announcements that are due, and keeps other nodes off them until {@code until}. */
     public List<Taken> takeAnnouncements(int limit, Instant now, Instant until) {
-        return jdbc.sql("""
-                WITH taken AS (
+        var damaged = new ArrayList<Long>();
+        var taken = new ArrayList<Taken>();
+        jdbc.sql("""
+                        WITH taken AS (
                     UPDATE outbox SET due_at = ?, tries = tries + 1 WHERE id = ANY (ARRAY (
                         SELECT id FROM outbox WHERE team IS NOT NULL AND due_at <= ? ORDER BY due_at, id LIMIT ? FOR UPDATE SKIP LOCKED))
-                    RETURNING id, tries, body)
+                    RETURNING id, tries, team, broker, run, body)
                 SELECT * FROM taken ORDER BY id
                 """)
                 .params(until.atOffset(ZoneOffset.UTC), now.atOffset(ZoneOffset.UTC), limit)
-                .query((row, n) -> new Taken(
-                        row.getLong("id"),
-                        row.getInt("tries"),
-                        Json.MAPPER.readValue(row.getBytes("body"), Outgoing.ForTeam.class)))
-                .list();
+                .query((RowCallbackHandler) row -> {
+                    long id = row.getLong("id");
+                    int tries = row.getInt("tries");
+                    stored.read(row, Outgoing.ForTeam.class)
+                            .ifPresentOrElse(message -> taken.add(new Taken(id, tries, message)), () -> damaged.add(id));
+                });
+        damaged.forEach(id -> jdbc.sql("DELETE FROM outbox WHERE id = ?").param(id).update());
+        return taken;
     }
 
     public void delivered(List<Taken> taken) {

@@ -1,7 +1,7 @@
 package dev.waybill.ledger.outbox;
 
 import dev.waybill.core.run.ReplyAddress;
-import dev.waybill.support.json.Json;
+import dev.waybill.ledger.encryption.Encryption;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 
 /** What each client's webhook has yet to take. A message goes when it is delivered, or with its run's purge. */
 @Component
-public record WebhookQueue(JdbcClient jdbc) {
+public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
     private static final int MOVED_AT_ONCE = 200;
     private static final int TAKEN_BYTES = 1 << 20;
 
@@ -71,13 +71,17 @@ public record WebhookQueue(JdbcClient jdbc) {
                 .list();
     }
 
-    /** Nothing if its run has been purged. */
+    /** Nothing if its run has been purged, or it is damaged. */
     public Optional<Outgoing.Message> read(Taken taken) {
         return jdbc.sql(
-                        "SELECT body FROM client_webhooks WHERE id = ? AND NOT (SELECT purged FROM runs WHERE id = client_webhooks.run)")
-                .param(taken.id())
-                .query((row, n) -> Json.MAPPER.readValue(row.getBytes("body"), Outgoing.Message.class))
-                .optional();
+                        """
+                        SELECT NULL AS team, ? AS broker, run, body FROM client_webhooks
+                        WHERE id = ? AND NOT (SELECT purged FROM runs WHERE id = client_webhooks.run)
+                        """)
+                .params(ReplyAddress.WEBHOOKS, taken.id())
+                .query((row, n) -> new StoredMessages(encryption).read(row, Outgoing.Message.class))
+                .optional()
+                .flatMap(message -> message);
     }
 
     public void remove(Taken taken) {

@@ -3,6 +3,10 @@ package dev.waybill.ledger.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.core.run.OperationKey;
+import dev.waybill.ledger.encryption.Codec;
+import dev.waybill.ledger.encryption.Digests;
+import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.support.memory.JsonCost;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.text.Ids;
@@ -15,15 +19,22 @@ import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Keeps webhooks, and pairs them with the operations that wait for them, whichever of the two came first. */
 @Component
-public record Inbox(JdbcClient jdbc, Memory memory) {
+public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
+    private static final Logger log = LoggerFactory.getLogger(Inbox.class);
     private static final int BATCH = 100;
-    private static final Pattern OPERATION_ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    /** They are of version 5. What this finds is stored in clear, so it passes over a provider's random ones. */
+    private static final Pattern OPERATION_ID =
+            Pattern.compile("\\p{XDigit}{8}-\\p{XDigit}{4}-5\\p{XDigit}{3}-\\p{XDigit}{4}-\\p{XDigit}{12}");
 
     /** Of more operations under one correlation, the older ones get no events. */
     private static final int MAX_WAITS = 100;
@@ -75,24 +86,37 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
 
     /** Returns once the events are durable, and in their order. A second one with the same id changes nothing. */
     public void store(String destination, List<Arrival> events, Instant now) {
+        Codec codec = encryption.codec();
+        Digests digests = codec.digests();
+        List<String> ids = events.stream().map(event -> Ids.digest(event.name())).toList();
+        String[] stored = ids.stream().map(digests::stored).toArray(String[]::new);
         jdbc.sql("""
-        INSERT INTO inbox (destination, id, correlation, body, received_at, tenant, named)
-        SELECT ?, id, correlation, body, ?::timestamptz + (number - 1) * interval '1 microsecond', tenant, named::uuid[]
-        FROM unnest(?::text[], ?::text[], ?::bytea[], ?::text[], ?::text[]) WITH ORDINALITY AS event (id, correlation, body, tenant, named, number)
-        ORDER BY id -- so that two batches cannot deadlock
-        ON CONFLICT DO NOTHING
-        """)
-                .param(destination)
-                .param(now.atOffset(ZoneOffset.UTC))
-                .param(events.stream().map(event -> Ids.digest(event.name())).toArray(String[]::new))
-                .param(events.stream()
-                        .map(event -> Ids.digest(event.correlation()))
-                        .toArray(String[]::new))
-                .param(events.stream()
-                        .map(event -> event.text().getBytes(UTF_8))
-                        .toArray(byte[][]::new))
-                .param(events.stream().map(Arrival::tenant).toArray(String[]::new))
-                .param(events.stream().map(Arrival::named).toArray(String[]::new))
+                        INSERT INTO inbox (destination, id, correlation, body, received_at, tenant, named)
+                        SELECT :destination, id, correlation, body, :now::timestamptz + (number - 1) * interval '1 microsecond',
+                               tenant, named::uuid[]
+                        FROM unnest(:ids::text[], :former::text[], :correlations::text[], :bodies::bytea[], :tenants::text[], :named::text[])
+                            WITH ORDINALITY AS event (id, former, correlation, body, tenant, named, number)
+                        WHERE former = id OR (SELECT count(*) FROM inbox WHERE destination = :destination AND id = former) = 0
+                        ORDER BY id -- so that two batches cannot deadlock
+                        ON CONFLICT DO NOTHING
+                        """)
+                .param("destination", destination)
+                .param("now", now.atOffset(ZoneOffset.UTC))
+                .param("ids", stored)
+                .param("former", ids.stream().map(digests::former).toArray(String[]::new))
+                .param(
+                        "correlations",
+                        events.stream()
+                                .map(event -> digests.stored(Ids.digest(event.correlation())))
+                                .toArray(String[]::new))
+                .param(
+                        "bodies",
+                        IntStream.range(0, stored.length)
+                                .mapToObj(i -> codec.encode(
+                                        events.get(i).text().getBytes(UTF_8), RowId.ofEvent(destination, stored[i])))
+                                .toArray(byte[][]::new))
+                .param("tenants", events.stream().map(Arrival::tenant).toArray(String[]::new))
+                .param("named", events.stream().map(Arrival::named).toArray(String[]::new))
                 .update();
     }
 
@@ -129,13 +153,17 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
         return undecided > 0 ? Backlog.UNDECIDED : Backlog.NONE;
     }
 
-    /** It is charged to this thread's share of the memory. Nothing if it has been purged. */
+    /** It is charged to this thread's share of the memory. Nothing if it has been purged, or is damaged. */
     public Optional<String> textOf(Event event) {
         memory.current().admit(event, JsonCost.atMost(event.length()));
         return jdbc.sql("SELECT body FROM inbox WHERE destination = ? AND id = ?")
                 .params(event.destination(), event.id())
-                .query((row, n) -> new String(row.getBytes("body"), UTF_8))
-                .optional();
+                .query((row, n) -> row.getBytes("body"))
+                .optional()
+                .flatMap(body -> encryption
+                        .decode(body, RowId.ofEvent(event.destination(), event.id()))
+                        .or(() -> drop(event)))
+                .map(body -> new String(body, UTF_8));
     }
 
     /** Makes the event this operation's for good. Returns false if another node has given it to another. */
@@ -160,6 +188,15 @@ public record Inbox(JdbcClient jdbc, Memory memory) {
                 .param(limit)
                 .query((row, n) -> row.getString(1))
                 .set();
+    }
+
+    /** Its sender can then deliver it again. */
+    private Optional<byte[]> drop(Event event) {
+        log.error("a webhook from {} cannot be decrypted, and is dropped", event.destination());
+        jdbc.sql("DELETE FROM inbox WHERE destination = ? AND id = ?")
+                .params(event.destination(), event.id())
+                .update();
+        return Optional.empty();
     }
 
     private boolean offer(Event event, Delivery delivery) {

@@ -1,5 +1,7 @@
 package dev.waybill.ledger.retention;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.core.decision.ChildSteps;
 import dev.waybill.core.report.Audience;
 import dev.waybill.core.report.RunReport;
@@ -7,6 +9,8 @@ import dev.waybill.core.report.Tombstone;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Finding;
 import dev.waybill.core.run.Run;
+import dev.waybill.ledger.encryption.Digests;
+import dev.waybill.ledger.encryption.RowId;
 import dev.waybill.ledger.log.EntryFormat;
 import dev.waybill.ledger.log.Ledger;
 import dev.waybill.ledger.log.StoredRun;
@@ -48,7 +52,7 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
             ), purged AS (
                 SELECT ARRAY (SELECT run FROM fenced) AS ids
             ), emptied AS (
-                UPDATE entries SET body = '[]', weight = 0, brief = NULL WHERE run = ANY ((SELECT ids FROM purged)::text[])
+                UPDATE entries SET body = '[]', weight = 0, brief = NULL, key_id = NULL WHERE run = ANY ((SELECT ids FROM purged)::text[])
             ), marked AS (
                 UPDATE runs SET purged = true WHERE id = ANY ((SELECT ids FROM purged)::text[]) RETURNING number
             ), unlabelled AS (
@@ -182,9 +186,13 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
 
     private @Nullable String keyDigestOf(Run run) {
         String key = run.accepted().key();
-        return run.purged() != null && key != null && key.startsWith(DuplicateIndex.KEY_DIGEST)
-                ? key
-                : DuplicateIndex.keyDigest(ledger.identity(), key);
+        if (key == null || (run.purged() != null && key.startsWith(DuplicateIndex.KEY_DIGEST))) {
+            return key;
+        }
+        // What a purge keeps is in clear, or no key could ever be given up.
+        String plain = requireNonNull(DuplicateIndex.keyDigest(ledger.identity(), key));
+        Digests digests = ledger.encryption().digests();
+        return digests.keyed() ? DuplicateIndex.KEY_DIGEST + digests.stored(plain) : plain;
     }
 
     /** Every one that it has ever had, which spares each run an index to find them by. */
@@ -198,6 +206,7 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
         return Stream.concat(found, run.cases().isEmpty() ? Stream.empty() : vouchedFor(run))
                 .filter(Objects::nonNull)
                 .filter(Reference::searchable)
+                .flatMap(text -> Reference.sought(text, ledger.encryption().digests()))
                 .distinct()
                 .map(text -> new Reference(text, run.id()));
     }
@@ -212,9 +221,15 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
     /** One person's word replaces another's, so only the entries have them all. */
     private Stream<@Nullable String> vouchedFor(Run run) {
         return jdbc
-                .sql("SELECT coalesce(brief, body) AS body FROM entries WHERE run = ?")
+                .sql("SELECT seq, brief IS NULL AS whole, coalesce(brief, body) AS body FROM entries WHERE run = ?")
                 .param(run.id())
-                .query((row, n) -> EntryFormat.read(row.getBytes("body")))
+                .query((row, n) -> EntryFormat.read(
+                                row.getBytes("body"),
+                                row.getBoolean("whole")
+                                        ? RowId.ofEntries(run.id(), row.getInt("seq"))
+                                        : RowId.ofBrief(run.id(), row.getInt("seq")),
+                                ledger.encryption())
+                        .orElse(List.of()))
                 .list()
                 .stream()
                 .flatMap(List::stream)
@@ -227,12 +242,6 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 Json.MAPPER.readTree(message.body()).path("duplicate").asBoolean(),
                 Audience.AGENTS,
                 RunReport.WHOLE);
-        return jdbc.sql("""
-                        UPDATE outbox SET run = NULL, body = ?
-                        WHERE id = (SELECT id FROM outbox WHERE id = ? FOR UPDATE SKIP LOCKED)
-                        """)
-                .param(Json.MAPPER.writeValueAsBytes(message.saying(Json.write(report))))
-                .param(unsent.id())
-                .update();
+        return outbox.rewrite(unsent.id(), message.saying(Json.write(report))) ? 1 : 0;
     }
 }

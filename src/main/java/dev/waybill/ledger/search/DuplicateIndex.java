@@ -1,12 +1,16 @@
 package dev.waybill.ledger.search;
 
 import dev.waybill.core.run.RepeatMarker;
+import dev.waybill.ledger.encryption.Digests;
+import dev.waybill.ledger.log.Ledger;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Ids;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Finds the run that a request may be a copy of, by its id or by its business key. */
 @Component
-public record DuplicateIndex(JdbcClient jdbc) {
+public record DuplicateIndex(JdbcClient jdbc, Ledger ledger) {
     /**
      * @param run the run's own id
      * @param holdsKey whether it has not given its key up
@@ -34,8 +38,11 @@ public record DuplicateIndex(JdbcClient jdbc) {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record HeldKey(String workflow, String key, byte[] input, long number) {}
+
     private static final String SELECT = """
-            SELECT coalesce(alias_of, id) AS run, workflow, client, input_digest = :digest AS same_input,
+            SELECT coalesce(alias_of, id) AS run, workflow, client, input_digest = ANY (:digests::bytea[]) AS same_input,
                    key_freed <= 0 AS holds_key, key_until
             FROM runs
             """;
@@ -58,52 +65,71 @@ public record DuplicateIndex(JdbcClient jdbc) {
     /** The run that holds this key, or else the last one that did. With no key, the input stands in for it. */
     public Optional<Original> byKey(String workflow, @Nullable String key, JsonNode input) {
         return first(jdbc.sql(SELECT + """
-                        WHERE workflow = :workflow AND key IS NOT NULL AND (key = key_digest(:key::text) OR input_digest = :digest)
-                        ORDER BY holds_key DESC, (key_freed <= 0 AND input_digest = :digest) DESC, number DESC
+                        WHERE workflow = :workflow AND key IS NOT NULL AND (key = ANY (:keys::text[]) OR input_digest = ANY (:digests::bytea[]))
+                        ORDER BY holds_key DESC, (key_freed <= 0 AND input_digest = ANY (:digests::bytea[])) DESC, number DESC
                         LIMIT 1
-                        """).param("workflow", workflow).param("key", key), input);
+                        """).param("workflow", workflow).param("keys", formsOf(key)), input);
     }
 
     /** The runs besides this one that hold the key, or this input in its place. */
     public List<Original> otherHolders(String run, String workflow, String key, JsonNode input) {
         return jdbc.sql(SELECT + """
-                        WHERE workflow = :workflow AND key IS NOT NULL AND (key = key_digest(:key::text) OR input_digest = :digest)
+                        WHERE workflow = :workflow AND key IS NOT NULL AND (key = ANY (:keys::text[]) OR input_digest = ANY (:digests::bytea[]))
                           AND key_freed <= 0 AND coalesce(alias_of, id) <> :run
                         """)
                 .param("workflow", workflow)
-                .param("key", key)
+                .param("keys", formsOf(key))
                 .param("run", run)
-                .param("digest", digestOf(input))
+                .param("digests", digests().sought(digestOf(input)))
                 .query(Original.class)
                 .list();
     }
 
     /** The later run that took this run's key while it was free, and kept it. */
     public Optional<String> successorOf(String run) {
-        return jdbc.sql("""
-                    SELECT coalesce(later.alias_of, later.id) AS id FROM runs AS own JOIN runs AS later
-                        ON later.workflow = own.workflow AND later.key IS NOT NULL
-                            AND (later.key = own.key OR later.input_digest = own.input_digest)
-                    WHERE own.key IS NOT NULL AND (own.id = :run OR own.alias_of = :run) AND coalesce(later.alias_of, later.id) <> :run
-                          AND later.number > own.number AND (later.key_freed <= 0 OR later.state = 'completed')
-                    ORDER BY later.number LIMIT 1
-                    """)
+        // A run from before the ledger was encrypted has plain digests, and its successor may have keyed ones.
+        return jdbc
+                .sql("""
+                        SELECT workflow, key, input_digest AS input, number FROM runs
+                        WHERE key IS NOT NULL AND (id = :run OR alias_of = :run)
+                        """)
                 .param("run", run)
-                .query((row, n) -> row.getString("id"))
-                .optional();
+                .query(HeldKey.class)
+                .list()
+                .stream()
+                .flatMap(own -> jdbc
+                        .sql("""
+                                SELECT coalesce(alias_of, id) AS id, number FROM runs
+                                WHERE workflow = :workflow AND key IS NOT NULL
+                                  AND (key IN (:key, :storedKey) OR input_digest IN (:input, :storedInput))
+                                  AND coalesce(alias_of, id) <> :run AND number > :number AND (key_freed <= 0 OR state = 'completed')
+                                """)
+                        .params(Map.of(
+                                "run", run,
+                                "workflow", own.workflow(),
+                                "number", own.number(),
+                                "key", own.key(),
+                                "storedKey", digests().stored(own.key()),
+                                "input", own.input(),
+                                "storedInput", digests().stored(own.input())))
+                        .query(RunIndex.Found.class)
+                        .list()
+                        .stream())
+                .min(Comparator.comparingLong(RunIndex.Found::number))
+                .map(RunIndex.Found::id);
     }
 
     /** The newest run that a model's request may repeat: what the request leaves unsaid of its occasion matches any. */
     public Optional<Original> byOccasion(String workflow, String client, RepeatMarker occasion, JsonNode input) {
         return first(
                 jdbc.sql(SELECT + """
-                        WHERE input_digest = :digest AND workflow = :workflow AND client = :client AND repeat_mark IS NOT NULL
-                          AND :mark IN ('', repeat_mark) AND :task IN ('', correlation_id)
+                        WHERE input_digest = ANY (:digests::bytea[]) AND workflow = :workflow AND client = :client AND repeat_mark IS NOT NULL
+                          AND :marks::text[] && ARRAY['', repeat_mark] AND :task IN ('', correlation_id)
                         ORDER BY number DESC LIMIT 1
                         """)
                         .param("workflow", workflow)
                         .param("client", client)
-                        .param("mark", occasion.mark())
+                        .param("marks", digests().sought(occasion.mark()))
                         .param("task", occasion.task()),
                 input);
     }
@@ -137,10 +163,19 @@ public record DuplicateIndex(JdbcClient jdbc) {
                 INSERT INTO runs (id, alias_of, workflow, client, input_digest)
                 SELECT ?, id, workflow, client, ? FROM runs WHERE id = ?
                 ON CONFLICT DO NOTHING
-                """).params(id, digestOf(input), run).update() == 1;
+                """).params(id, digests().stored(digestOf(input)), run).update() == 1;
     }
 
-    private static Optional<Original> first(JdbcClient.StatementSpec query, JsonNode input) {
-        return query.param("digest", digestOf(input)).query(Original.class).optional();
+    private Digests digests() {
+        return ledger.encryption().digests();
+    }
+
+    private String[] formsOf(@Nullable String key) {
+        String plain = keyDigest(ledger.identity(), key);
+        return plain == null ? new String[0] : digests().sought(plain);
+    }
+
+    private Optional<Original> first(JdbcClient.StatementSpec query, JsonNode input) {
+        return query.param("digests", digests().sought(digestOf(input))).query(Original.class).optional();
     }
 }

@@ -1,8 +1,11 @@
 package dev.waybill.ledger.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.waybill.core.run.InputKey;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.log.Ledger;
 import java.util.Collection;
 import java.util.Comparator;
@@ -170,36 +173,55 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
     /** Few runs have any one text, so they are fetched by it and then sorted. Most runs may have one label or tenant, so those indexes have them in order. */
     private List<Found> lookUp(RunSearch search, Where rights, long before, int limit) {
         RunFilter filter = search.filter();
-        List<String> labels = filter.labels().stream()
-                .map(label -> label.digest(ledger.identity()))
+        Digests digests = ledger.encryption().digests();
+        List<String[]> labels = filter.labels().stream()
+                .map(label -> digests.sought(label.digest(ledger.identity())))
                 .toList();
         String number = labels.isEmpty() ? "number" : "run_number";
         Where where = search.shelves().and(search.onAShelf()).and(rights);
-        for (int i = 0; i < labels.size(); i++) {
-            where.and(
-                    i == 0
-                            ? "label = ?::uuid"
-                            : "run_number IN (SELECT run_number FROM run_labels WHERE label = ?::uuid)",
-                    labels.get(i));
+        labels.stream()
+                .skip(1)
+                .forEach(forms -> where.and(
+                        "run_number IN (SELECT run_number FROM run_labels WHERE label = ANY (?::uuid[]))", forms));
+        String[] spellings = spellingsOf(filter.text(), filter.tenant());
+        if (spellings != null) {
+            String[] keys = Stream.of(spellings)
+                    .map(key -> requireNonNull(DuplicateIndex.keyDigest(ledger.identity(), key)))
+                    .flatMap(key -> Stream.of(digests.sought(key)))
+                    .toArray(String[]::new);
+            String[] references = Stream.of(spellings)
+                    .flatMap(reference -> Reference.sought(reference, digests))
+                    .toArray(String[]::new);
+            where.andWith("""
+                    id = ANY (ARRAY (
+                        SELECT coalesce(alias_of, id) FROM runs
+                        WHERE id = ANY (?::text[]) OR (id <> lower(id) AND lower(id) = ANY (?::text[]))
+                           OR correlation_id = ANY (?::text[])
+                           OR (correlation_id <> lower(correlation_id) AND lower(correlation_id) = ANY (?::text[]))
+                           OR key = ANY (?::text[])
+                        UNION SELECT run FROM run_references
+                        WHERE reference = ANY (?::text[]) OR (reference <> lower(reference) AND lower(reference) = ANY (?::text[]))))
+                    """, List.of(spellings, spellings, spellings, spellings, keys, references, references));
         }
-        where.and("""
-                id = ANY (ARRAY (
-                    SELECT coalesce(alias_of, id) FROM runs
-                    WHERE id = ANY (?::text[]) OR (id <> lower(id) AND lower(id) = ANY (?::text[]))
-                        OR correlation_id = ANY (?::text[])
-                        OR (correlation_id <> lower(correlation_id) AND lower(correlation_id) = ANY (?::text[]))
-                        OR key = ANY (ARRAY (SELECT key_digest(spelling) FROM unnest(?::text[]) AS spelling))
-                    UNION SELECT run FROM run_references
-                    WHERE reference = ANY (?::text[]) OR (reference <> lower(reference) AND lower(reference) = ANY (?::text[]))))
-                """, spellingsOf(filter.text(), filter.tenant()));
-        return read(where.and("alias_of IS NULL AND " + number + " < ?", before)
+        where.and("alias_of IS NULL AND " + number + " < ?", before)
                 .and("tenant = ?", filter.tenant())
                 .and("correlation_id = ?", filter.correlationId())
-                .and("held_by IS NOT NULL AND ? IN (held_by, split_part(held_by, '@', 1))", filter.waitingFor())
-                .between(
-                        jdbc,
-                        "SELECT id, number FROM runs" + (labels.isEmpty() ? "" : " JOIN run_labels ON run = id"),
-                        "ORDER BY " + number + " DESC LIMIT " + limit));
+                .and("held_by IS NOT NULL AND ? IN (held_by, split_part(held_by, '@', 1))", filter.waitingFor());
+        String order = "ORDER BY " + number + " DESC LIMIT " + limit;
+        if (labels.isEmpty()) {
+            return read(where.between(jdbc, "SELECT id, number FROM runs", order));
+        }
+        // The index has each form of a label in order, but not two of them together.
+        return Stream.of(labels.get(0))
+                .flatMap(label -> read(new Where()
+                                .and("label = ?::uuid", label)
+                                .and(where)
+                                .between(jdbc, "SELECT id, number FROM runs JOIN run_labels ON run = id", order))
+                        .stream())
+                .distinct()
+                .sorted(Comparator.comparingLong(Found::number).reversed())
+                .limit(limit)
+                .toList();
     }
 
     /** As it was typed, and without what copying adds round it; and each as the key of the tenant. The ledger's {@code lower} folds only ASCII. */

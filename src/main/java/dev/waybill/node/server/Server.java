@@ -2,6 +2,7 @@ package dev.waybill.node.server;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import dev.waybill.connector.camel.UserRoutes;
 import dev.waybill.connector.jms.BrokerLink;
 import dev.waybill.definition.config.Home;
@@ -11,6 +12,8 @@ import dev.waybill.definition.config.Settings;
 import dev.waybill.definition.config.Setup;
 import dev.waybill.ledger.database.LedgerAddress;
 import dev.waybill.ledger.database.Node;
+import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.encryption.MissingKeyException;
 import dev.waybill.ledger.restore.LedgerOrigin;
 import dev.waybill.node.embedded.DataFolder;
 import dev.waybill.node.embedded.RandomTokens;
@@ -21,6 +24,7 @@ import dev.waybill.support.memory.Memory;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.io.function.Uncheck;
 import org.flywaydb.core.api.FlywayException;
@@ -73,6 +77,7 @@ public final class Server implements AutoCloseable {
         home.library();
         DataFolder data = DataFolder.lock(home.data());
         BackingServices parts = null;
+        Optional<String> predecessor = data.read(NODE_FILE);
         try {
             var setup = new LiveSetup(
                     home,
@@ -89,6 +94,9 @@ public final class Server implements AutoCloseable {
             if (parts != null) {
                 parts.close();
             }
+            if (Throwables.getCausalChain(e).stream().anyMatch(MissingKeyException.class::isInstance)) {
+                predecessor.ifPresent(id -> data.write(NODE_FILE, id)); // whose lease the next start has yet to end
+            }
             data.close();
             throw explained(e);
         }
@@ -100,7 +108,9 @@ public final class Server implements AutoCloseable {
 
     /** Returns only if the node cannot recover, with the reason. */
     public String awaitFailure() {
-        return parts.givenUp().join();
+        return parts.givenUp()
+                .applyToEither(bean(Encryption.class).unfit(), reason -> reason)
+                .join();
     }
 
     public <T> T bean(Class<T> type) {
@@ -172,6 +182,9 @@ public final class Server implements AutoCloseable {
             }
             if (cause instanceof UserRoutes.RefusedException refused) {
                 return new StartException(requireNonNull(refused.getMessage()), failure);
+            }
+            if (cause instanceof MissingKeyException lacking) {
+                return new StartException(requireNonNull(lacking.getMessage()), failure);
             }
             if (cause instanceof InvalidHomeException invalid) {
                 return new StartException(requireNonNull(invalid.getMessage()), failure);

@@ -192,6 +192,9 @@ public class Reloads {
         if (!next.lease().equals(atStart.lease())) {
             names.add("waybill.lease");
         }
+        if (!next.encryptionKeys().equals(atStart.encryptionKeys())) {
+            names.add("waybill.encryption.keys");
+        }
         var guarded = new TreeSet<>(guardPortsAtStart.keySet());
         guarded.addAll(setup.guardPorts().keySet());
         guarded.stream()

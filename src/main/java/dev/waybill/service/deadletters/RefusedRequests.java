@@ -50,6 +50,15 @@ public class RefusedRequests {
         this.transaction = new TransactionTemplate(new DataSourceTransactionManager(connections));
     }
 
+    /** The id of a letter that is known by its content. */
+    public UUID idFrom(UUID ofContent) {
+        return store.idFrom(ofContent);
+    }
+
+    public boolean has(UUID letter) {
+        return store.find(letter).isPresent();
+    }
+
     /** Returns once it is durable, with whether it is new. A message that is delivered again has the same letter, and is not answered twice. */
     public boolean keep(Letter letter, Refusal refusal, @Nullable ReplyAddress replyTo) {
         String client = requireNonNull(letter.envelope().client());

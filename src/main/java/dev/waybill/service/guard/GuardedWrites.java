@@ -11,6 +11,7 @@ import dev.waybill.core.request.Request;
 import dev.waybill.core.run.Run;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.guard.Guard;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.guard.GuardIndex;
 import dev.waybill.ledger.log.Detail;
 import dev.waybill.ledger.log.Ledger;
@@ -84,13 +85,18 @@ public class GuardedWrites {
 
     /** Returns once the write's run is durable. */
     public Ticket submit(GuardCaller caller, Request request, Guard.Match match) {
+        return ledger.encryption().steadily(() -> take(caller, request, match));
+    }
+
+    private Ticket take(GuardCaller caller, Request request, Guard.Match match) {
         Guard guard = caller.guard();
         var digests = new WriteDigests(
                 ledger.identity(),
                 Destination.nameOf(Actors.identityOf(caller.client().name()), guard.tenant()),
                 guard.destination());
         GuardedWrite write = digests.of(request, match, caller.repeat(), caller.task());
-        String namedId = caller.key() == null ? null : digests.idOf(caller.key(), write);
+        Digests keying = ledger.encryption().digests();
+        String namedId = caller.key() == null ? null : namedId(digests, caller.key(), write, keying);
         for (int tries = 0; tries < MAX_TRIES; tries++) {
             Taken taken = namedId == null ? null : byCallersKey(namedId, write);
             if (taken == null) {
@@ -107,7 +113,7 @@ public class GuardedWrites {
                             ? namedId
                             : digests.idOf("after "
                                     + holder.map(DuplicateIndex.Original::run)
-                                            .orElse(match.workflow().name()) + " " + write.key());
+                                            .orElse(match.workflow().name()) + " " + write.key(), keying::stored);
                     taken = start(id, caller, request, match, write);
                 } else if (taken.kind() == WriteReport.Kind.COPY
                         && namedId != null
@@ -155,6 +161,14 @@ public class GuardedWrites {
                 waiters.await(
                         new Receipt(taken.run(), taken.kind() != WriteReport.Kind.WRITE),
                         taken.kind().isTheRunsOwn() ? guard.settings().patience() : Duration.ZERO));
+    }
+
+    /** A key that was used before the ledger was encrypted keeps the id that it had. */
+    private String namedId(WriteDigests digests, String callersKey, GuardedWrite write, Digests keying) {
+        String former = digests.idOf(callersKey, write, keying::former);
+        return !keying.mixed() || duplicates.byId(former, write.essence()).isEmpty()
+                ? digests.idOf(callersKey, write, keying::stored)
+                : former;
     }
 
     private @Nullable Taken byCallersKey(String id, GuardedWrite write) {

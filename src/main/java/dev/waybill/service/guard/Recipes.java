@@ -3,13 +3,11 @@ package dev.waybill.service.guard;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.core.guard.GuardedWrite;
-import dev.waybill.core.guard.RequestTarget;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.destination.Method;
 import dev.waybill.definition.guard.Guard;
-import dev.waybill.definition.recipe.Recipe;
 import dev.waybill.definition.yaml.Yaml;
 import dev.waybill.ledger.guard.SeenEndpoints;
 import dev.waybill.service.Refusal;
@@ -104,9 +102,7 @@ public class Recipes {
     }
 
     void noteWithout(Guard guard, GuardedWrite write, String run) {
-        String endpoint = write.method() == null
-                ? new Recipe.Tool(write.target()).toString()
-                : write.method() + " " + new RequestTarget(write.target(), "").endpoint();
+        String endpoint = SeenEndpoints.endpointOf(write);
         List<String> key = List.of(guard.name(), endpoint);
         if (unwritten.size() < SeenEndpoints.MOST || unwritten.containsKey(key)) {
             unwritten.compute(

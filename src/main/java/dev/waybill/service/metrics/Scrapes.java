@@ -6,6 +6,7 @@ import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Workflow;
+import dev.waybill.ledger.encryption.KeyCounts;
 import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.restore.CatchUp;
 import dev.waybill.ledger.search.OpenCounts;
@@ -41,6 +42,8 @@ public class Scrapes {
     private final Memory memory;
     private final Readiness readiness;
     private final WebhookQueue webhooks;
+    private final KeyCounts keyCounts;
+    private final SingletonSupplier<KeyGauges> keys;
     private final SingletonSupplier<AgeGauges> ages;
     private @Nullable Gauges gauges;
 
@@ -54,7 +57,10 @@ public class Scrapes {
             DiskSpace disk,
             Memory memory,
             Readiness readiness,
-            WebhookQueue webhooks) {
+            WebhookQueue webhooks,
+            KeyCounts keyCounts) {
+        this.keyCounts = keyCounts;
+        this.keys = SingletonSupplier.of(() -> new KeyGauges(meters.registry()));
         this.webhooks = webhooks;
         this.ages = SingletonSupplier.of(() -> new AgeGauges(meters.registry()));
         this.setup = setup;
@@ -79,6 +85,7 @@ public class Scrapes {
         try {
             OpenWork present = OpenWork.of(openCounts, destinations.list(client), clock.instant());
             gauges.show(present);
+            keyCounts.read().ifPresent(keys.obtain()::show);
             ages.obtain()
                     .show(
                             openCounts.openVersions(),
@@ -87,6 +94,7 @@ public class Scrapes {
 
         } catch (DataAccessException unreachable) {
             gauges.showNothing();
+            keys.obtain().showNothing();
             ages.obtain().show(List.of(), List.of(), clock.instant());
         }
         ages.obtain().showTokens(setup);

@@ -90,7 +90,7 @@ class OutboxRoute extends RouteBuilder {
         Outgoing.Message report = messageOf(exchange);
         byte[] body = report.body().getBytes(UTF_8);
         var letter = new DeadLetterStore.Letter(
-                UUID.nameUUIDFromBytes(body),
+                deadLetters.idFrom(UUID.nameUUIDFromBytes(body)),
                 Instant.ofEpochMilli(clock.millis()),
                 new DeadLetterStore.Envelope(
                         requireNonNull(report.error()), null, report.to().correlationId(), null),

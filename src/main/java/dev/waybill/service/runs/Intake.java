@@ -92,7 +92,8 @@ public record Intake(
     private Receipt start(Submission request, Client client, @Nullable RepeatMarker occasion, List<Entry> opening) {
         requireRoom();
         for (int tries = 0; tries < MAX_TRIES; tries++) {
-            Optional<Receipt> receipt = tryToSubmit(request, client, occasion, opening);
+            Optional<Receipt> receipt =
+                    ledger.encryption().steadily(() -> tryToSubmit(request, client, occasion, opening));
             if (receipt.isPresent()) {
                 return receipt.get();
             }
@@ -187,7 +188,8 @@ public record Intake(
             // Copies that race derive the same id, and nobody who lacks the ledger's identity can take it beforehand.
             String lineage = "key " + workflow.name() + "\0" + key + "\0"
                     + last.map(DuplicateIndex.Original::run).orElse("");
-            id = workflow.name() + "-" + Ids.digest(ledger.identity() + lineage).substring(0, 16);
+            String digest = ledger.encryption().digests().stored(Ids.digest(ledger.identity() + lineage));
+            id = workflow.name() + "-" + digest.substring(0, 16);
         }
         Entry.Accepted accepted =
                 accept(id, request, client, tenant, workflow, key, declined, occasion, null, live.settings());

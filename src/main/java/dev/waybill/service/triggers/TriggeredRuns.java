@@ -1,6 +1,7 @@
 package dev.waybill.service.triggers;
 
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.log.Ledger;
 import dev.waybill.ledger.outbox.DeadLetterStore.Envelope;
 import dev.waybill.ledger.outbox.DeadLetterStore.Letter;
@@ -16,6 +17,8 @@ import dev.waybill.support.text.Ids;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +43,20 @@ record TriggeredRuns(
     /** For the end of a run's id, so that nobody who lacks the ledger's identity can take that id beforehand. */
     String digest(String occasion) {
         return Ids.digest(ledger.identity() + "trigger " + occasion);
+    }
+
+    /** Gives {@code start} the id for an event. The event may be its own id, so an encrypted ledger keys that digest. */
+    void withIdFor(String workflow, String event, Consumer<String> start) {
+        ledger.encryption().steadily(() -> {
+            Digests digests = ledger.encryption().digests();
+            String plain = digest(workflow + " " + event);
+            String former = workflow + "-" + plain.substring(0, 24);
+            boolean known = digests.mixed()
+                    && (duplicateIndex.byId(former, Json.NULL).isPresent() || refused.has(letterIdOf(former)));
+            String id = known ? former : workflow + "-" + digests.stored(plain).substring(0, 24);
+            start.accept(id);
+            return id;
+        });
     }
 
     /**
@@ -82,7 +99,7 @@ record TriggeredRuns(
         // It has its run already, from before an edit to the workflow or from a replay.
         if (duplicateIndex.byId(id, Json.NULL).isEmpty()) {
             var letter = new Letter(
-                    Ids.derive(ledger.identity(), "letter " + id),
+                    letterIdOf(id),
                     clock.instant().truncatedTo(ChronoUnit.MILLIS),
                     new Envelope(refusal.problem().detail(), client, null, null),
                     Json.MAPPER.writeValueAsBytes(request));
@@ -90,5 +107,9 @@ record TriggeredRuns(
                 copies.copy(letter);
             }
         }
+    }
+
+    private UUID letterIdOf(String run) {
+        return Ids.derive(ledger.identity(), "letter " + run);
     }
 }

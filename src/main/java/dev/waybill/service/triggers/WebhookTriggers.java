@@ -31,11 +31,10 @@ public class WebhookTriggers {
         for (Workflow workflow : live.workflows().values()) {
             if (!workflow.triggersFor(Trigger.Origin.WEBHOOK, Destination.baseOf(destination))
                     .isEmpty()) {
-                String run = workflow.name() + "-"
-                        + runs.digest(workflow.name() + " " + destination + " " + id)
-                                .substring(0, 24);
-                var event = new TriggerEvent(Trigger.Origin.WEBHOOK, destination, workflow.name(), run, json);
-                runs.start(event.client(), event.letter(), () -> event.requestIn(live));
+                runs.withIdFor(workflow.name(), destination + " " + id, run -> {
+                    var event = new TriggerEvent(Trigger.Origin.WEBHOOK, destination, workflow.name(), run, json);
+                    runs.start(event.client(), event.letter(), () -> event.requestIn(live));
+                });
             }
         }
     }

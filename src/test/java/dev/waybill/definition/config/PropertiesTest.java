@@ -48,6 +48,7 @@ class PropertiesTest {
                         Duration.ofSeconds(15),
                         new Settings.Lifetimes(Duration.ofDays(30), null, Duration.ofDays(2557)),
                         Duration.ofHours(24),
+                        List.of(),
                         Map.of("default", 128),
                         Map.of(),
                         Map.of(),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.connector.limits.LimiterState;
 import dev.waybill.core.run.RunState;
 import dev.waybill.definition.destination.Limits;
+import dev.waybill.ledger.encryption.KeyCounts;
 import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.search.OpenCounts;
 import dev.waybill.service.admin.Destinations;
@@ -64,6 +65,7 @@ class MetricNamesTest {
                         List.of(new OpenCounts.OpenRuns("refund", 1, 1, now)),
                         List.of(new WebhookQueue.Backlog("shop", 1, now)),
                         now);
+        new KeyGauges(meters.registry()).show(new KeyCounts.Counts("0badcafe", Map.of("0badcafe", 1L), 0));
         served = new TreeMap<>(Scrape.parse(meters.registry().scrape()).labelsByName());
         served.putAll(Scrape.now().labelsByName());
     }

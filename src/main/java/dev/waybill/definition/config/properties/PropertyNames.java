@@ -30,6 +30,7 @@ public final class PropertyNames {
                     under("proxy.", "url username password except"),
                     under("oidc.", "issuer client-id client-secret audience teams-claim admins"),
                     under("oidc.", "scopes resource-scopes session ssl-bundle"),
+                    under("encryption.", "keys"),
                     under("pools.*.", "workers"),
                     under("clients.*.", "token subject role teams workflows destinations tenants"),
                     under("clients.*.webhook.", "url secret"),

@@ -15,6 +15,7 @@ public final class Secrets {
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]+");
 
     private static final int SHORTEST_KEY = 16;
+    private static final Pattern BASE64_OF_32_BYTES = Pattern.compile("[A-Za-z0-9+/]{43}=?");
 
     private Secrets() {}
 
@@ -51,6 +52,17 @@ public final class Secrets {
         }
         throw new IllegalArgumentException("a secret is at least " + SHORTEST_KEY
                 + " random bytes in base64, after an optional whsec_; make one with \"openssl rand -base64 32\"");
+    }
+
+    static List<Secret> encryptionKeys(String text) {
+        List<String> keys = several(text);
+        for (int i = 0; i < keys.size(); i++) {
+            if (!BASE64_OF_32_BYTES.matcher(keys.get(i)).matches()) {
+                throw new IllegalArgumentException((keys.size() == 1 ? "the key" : "key " + (i + 1))
+                        + " is not 32 bytes in Base64; make one with \"openssl rand -base64 32\"");
+            }
+        }
+        return keys.stream().map(Secret::new).toList();
     }
 
     public static Secret headerValue(String text) {

@@ -57,6 +57,7 @@ public final class SettingsReader {
                 waybill.get("lease", Durations::parsePositive, Settings.DEFAULT_LEASE),
                 lifetimes(waybill),
                 waybill.get("catch-up", Durations::parsePositive, Settings.DEFAULT_CATCH_UP),
+                waybill.get("encryption.keys", Secrets::encryptionKeys, List.of()),
                 pools(waybill.section("pools")),
                 waybill.section("clients").each(this::client),
                 waybill.section("teams").each(SettingsReader::team),

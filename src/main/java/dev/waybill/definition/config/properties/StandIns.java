@@ -1,5 +1,7 @@
 package dev.waybill.definition.config.properties;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import java.security.GeneralSecurityException;
@@ -50,6 +52,7 @@ public final class StandIns {
                 name -> "1",
                 name -> database ? "jdbc:postgresql://missing.invalid/" : ADDRESS,
                 name -> ADDRESS,
+                name -> Base64.getEncoder().encodeToString(token(name).getBytes(UTF_8)),
                 name -> Base64.getEncoder().encodeToString(keys().getPublic().getEncoded()));
         for (UnaryOperator<String> candidate : candidates) {
             var assumed = new HashMap<String, String>();
