@@ -33,6 +33,7 @@ public final class Benchmark implements Callable<Integer> {
         MAIL,
         GUARD,
         TENANTS,
+        ENCRYPTION,
         TESTS,
         REPORT
     }
@@ -92,6 +93,7 @@ public final class Benchmark implements Callable<Integer> {
                     case PURGE -> Purging.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case MAIL -> new Attachments(launcher.toAbsolutePath(), rig.scale(), table).measure();
                     case TENANTS -> ManyTenants.measure(launcher.toAbsolutePath(), rig.scale(), table);
+                    case ENCRYPTION -> EncryptionCost.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case GUARD -> new GuardCost(launcher.toAbsolutePath(), rig.scale(), table).measure();
                     case REPORT -> Report.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case WAITING -> new IdleNode(rig, table).withWaitingRuns();

@@ -102,7 +102,7 @@ public record ChildLink(Run parent, Operation operation) {
     /** A cancellation, or for a run that only shares its key, a request to hear of its end. */
     public List<Entry> toChild(Run child, Instant now) {
         if (!owns(child)) {
-            return child.purged() != null || tellsParent(child)
+            return isGone(child) || tellsParent(child)
                     ? List.of()
                     : List.of(new Entry.ReplyRequested(now, address(), true));
         }
@@ -179,12 +179,12 @@ public record ChildLink(Run parent, Operation operation) {
 
     private Optional<Answer> afterCancelling(Run child) {
         if (!owns(child) || child.state() == RunState.COMPLETED) {
-            return owns(child) && child.purged() == null && !wasKept(child)
+            return owns(child) && !isGone(child) && !wasKept(child)
                     ? Optional.empty()
                     : Optional.of(failed("could not cancel " + named(child)
                             + (!owns(child)
                                     ? ", which only shares its key"
-                                    : child.purged() != null ? ", which is purged" : ", which a person has kept")));
+                                    : isGone(child) ? ", which is " + fateOf(child) : ", which a person has kept")));
         }
         if (ChildSteps.isAtWork(child)) {
             return Optional.empty();
@@ -208,8 +208,8 @@ public record ChildLink(Run parent, Operation operation) {
     }
 
     private Answer completed(Run child, Entry.Ended end) {
-        String lack = child.purged() != null
-                ? "its output is purged"
+        String lack = isGone(child)
+                ? "its output is " + fateOf(child)
                 : end.outputError() == null ? null : "its output could not be evaluated";
         Answer answer = done(
                 "started " + endOf(child) + (lack == null ? "" : ", but " + lack),
@@ -230,7 +230,7 @@ public record ChildLink(Run parent, Operation operation) {
 
     private boolean owns(Run child) {
         return child.id().equals(childId())
-                && (child.purged() != null || parent.id().equals(child.family().parent()));
+                && (child.purged() != null || child.unreadable() || parent.id().equals(child.family().parent()));
     }
 
     private ReplyAddress address() {
@@ -259,6 +259,15 @@ public record ChildLink(Run parent, Operation operation) {
             }
         }
         return people;
+    }
+
+    /** Whether it has ended, and nothing is known but how. */
+    private static boolean isGone(Run child) {
+        return child.purged() != null || (child.unreadable() && child.ended() != null);
+    }
+
+    private static String fateOf(Run child) {
+        return child.unreadable() ? "damaged" : "purged";
     }
 
     private static String named(Run child) {

@@ -148,16 +148,18 @@ public final class RunRules {
                 .or(() -> run.stopped() == null
                         ? Optional.empty()
                         : CompensationOrder.owed(run).stream().findFirst())
-                .orElseGet(() -> calls.isEmpty()
-                        ? OperationKey.call(run.workflow()
-                                .stages()
-                                .get(0)
-                                .all()
-                                .filter(Stage.Single.class::isInstance)
-                                .findFirst()
-                                .orElseThrow()
-                                .id())
-                        : calls.get(calls.size() - 1));
+                .orElseGet(() -> calls.isEmpty() ? firstPlace(run) : calls.get(calls.size() - 1));
+    }
+
+    public static OperationKey firstPlace(Run run) {
+        return OperationKey.call(run.workflow()
+                .stages()
+                .get(0)
+                .all()
+                .filter(Stage.Single.class::isInstance)
+                .findFirst()
+                .orElseThrow()
+                .id());
     }
 
     /** The entries that cancel a run. */
@@ -167,13 +169,14 @@ public final class RunRules {
 
     /** A run that is halted already takes only the cancellation that ends its wait for its turn. */
     public static List<Entry> cancel(Run run, Entry.Cancelled cancelled) {
-        if (run.purged() != null) {
+        if (run.purged() != null || (run.unreadable() && run.ended() != null)) {
             return List.of();
         }
         if (run.halted()) {
             return queued(run) && !cancelled.queued() ? List.of(cancelled) : List.of();
         }
-        return halt(run, cancelled, cancelled.by(), "The run was cancelled.");
+        // One that cannot be read keeps its case, and is undone once it can be.
+        return run.unreadable() ? List.of(cancelled) : halt(run, cancelled, cancelled.by(), "The run was cancelled.");
     }
 
     /** The entries that stop a run, and so begin its compensation. */

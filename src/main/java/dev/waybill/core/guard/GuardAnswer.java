@@ -76,6 +76,9 @@ public sealed interface GuardAnswer {
         String later =
                 " Do not repeat it in other words or by another way, and do not say that it succeeded or failed. The same request, unchanged, is safe to send later, and gets the final answer.";
         boolean mayStand = !run.standing().isEmpty();
+        if (run.unreadable()) {
+            return "Waybill's record of this write is damaged. It may have happened: do not repeat it unless a person asks you to.";
+        }
         if (run.purged() != null) {
             return "This write was made long ago, and its answer is no longer kept. "
                     + (mayStand ? "It stands, or may stand: do not repeat it." : "Nothing of it stands.");

@@ -25,7 +25,7 @@ public final class RunLabels {
     /** Unmasked. A child has those of its parent, unless it has its own of that name. */
     public static Map<String, String> of(Run run) {
         Map<String, String> inherited = run.family().inherited().labels();
-        if (run.purged() != null || run.workflow().labels().isEmpty()) {
+        if (run.purged() != null || run.unreadable() || run.workflow().labels().isEmpty()) {
             return inherited;
         }
         var labels = new LinkedHashMap<>(inherited);

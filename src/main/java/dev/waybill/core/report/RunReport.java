@@ -103,10 +103,14 @@ public record RunReport(
                 outputError == null ? null : mask.sentence(outputError),
                 run.spent(),
                 run.standing(),
-                purged == null ? Summary.of(run, mask) : Tombstone.summaryOf(run),
+                run.unreadable()
+                        ? UnreadableReport.summaryOf(run)
+                        : purged == null ? Summary.of(run, mask) : Tombstone.summaryOf(run),
                 run.waitsFor(),
                 run.family().parent(),
-                purged == null ? StepReport.allOf(run, payloads) : Tombstone.stepsOf(purged),
+                run.unreadable()
+                        ? UnreadableReport.stepsOf(run)
+                        : purged == null ? StepReport.allOf(run, payloads) : Tombstone.stepsOf(purged),
                 run.cases().stream()
                         .map(found -> CaseReport.of(run, found, payloads))
                         .toList(),

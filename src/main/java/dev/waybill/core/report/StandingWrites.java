@@ -38,6 +38,15 @@ public final class StandingWrites {
                             .ifPresent(written -> writes.put(step.id(), written)));
             return writes;
         }
+        if (run.unreadable()) {
+            run.standing()
+                    .forEach(name -> run.actionOf(OperationKey.parse(name))
+                            .call()
+                            .destination()
+                            .ifPresent(to -> writes.put(
+                                    name, new Written(to, run.accepted().at(), StepState.UNKNOWN.word(), null))));
+            return writes;
+        }
         for (String name : run.standing()) {
             Operation write = run.operation(OperationKey.parse(name));
             write.action()

@@ -43,6 +43,7 @@ import tools.jackson.databind.JsonNode;
  * @param marks of its answers. Those about spending go when a person extends a budget.
  * @param replies who waits for a reply
  * @param reopenedAt when a cancellation or late evidence last took it up again after it had ended
+ * @param unreadable whether this only stands in for the run, as {@link Unreadable} says
  */
 public record Run(
         Workflow workflow,
@@ -66,7 +67,8 @@ public record Run(
         Entry.@Nullable OfLock lock,
         Family family,
         RunHistory history,
-        Tally tally) {
+        Tally tally,
+        boolean unreadable) {
     public static Run start(Workflow workflow, Entry.Accepted accepted) {
         return new Run(
                 accepted.guarded() == null
@@ -92,7 +94,8 @@ public record Run(
                 null,
                 Family.NONE,
                 RunHistory.NONE,
-                Tally.NONE);
+                Tally.NONE,
+                false);
     }
 
     public Run after(List<? extends Entry> entries) {
@@ -302,6 +305,9 @@ public record Run(
     public List<String> standing() {
         if (purged != null) {
             return purged.standing();
+        }
+        if (unreadable) {
+            return Unreadable.standing(this);
         }
         return writes().filter(write -> write.uncertain()
                         || (write.confirmed() && !surelyUndone(write.key()))

@@ -46,6 +46,7 @@ final class RunFold {
     private Entry.@Nullable OfLock lock;
     private Family family;
     private Tally tally;
+    private boolean unreadable;
 
     RunFold(Run start) {
         this.start = start;
@@ -71,6 +72,7 @@ final class RunFold {
         lock = start.lock();
         family = start.family();
         tally = start.tally();
+        unreadable = start.unreadable();
     }
 
     Run run() {
@@ -96,7 +98,13 @@ final class RunFold {
                 lock,
                 family,
                 history,
-                tally);
+                tally,
+                unreadable);
+    }
+
+    Run unreadable() {
+        unreadable = true;
+        return run();
     }
 
     Run on(RunHistory.Basis basis) {

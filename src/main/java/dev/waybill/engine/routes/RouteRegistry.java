@@ -73,6 +73,10 @@ public final class RouteRegistry {
                 return;
             }
         }
+        if (session.run().unreadable()) {
+            transitions.stopUnreadable(session);
+            return;
+        }
         Map<Version, Workflow> earlier = session.run().history().earlierVersions();
         VersionRoutes routes = routesOf(session.run().accepted().workflow(), earlier.keySet());
         Endpoint entrance = routes.enter(session.run().workflow(), earlier);

@@ -19,6 +19,7 @@ import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.RunState;
+import dev.waybill.core.run.Unreadable;
 import dev.waybill.definition.config.Settings;
 import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Stage;
@@ -56,6 +57,20 @@ record RunTransitions(Supplier<Settings> settings, InstantSource clock) {
 
     void openStuckCase(RunSession session, int failures) {
         open(session, Next.Ask.ofDefects(RunRules.place(session.run()), failures));
+    }
+
+    /** Where it has got to is not known, so the case is about its first step. */
+    void stopUnreadable(RunSession session) {
+        Run run = session.run();
+        if (run.ended() != null) {
+            return;
+        }
+        Instant now = clock.instant();
+        OperationKey key = RunRules.firstPlace(run);
+        String owner = run.actionOf(key).owner();
+        UUID id = Unreadable.caseId(run.accepted(), now);
+        session.record(new Entry.CaseOpened(now, id, key, CaseKind.STUCK, owner, dueAt(owner, now), Unreadable.REASON));
+        session.remark(null, Unreadable.REASON + "; " + owner + " has the stuck case " + id);
     }
 
     /** Freezes the operation's request if it is new. Returns whether there is anything to decide about it. */

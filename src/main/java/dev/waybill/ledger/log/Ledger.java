@@ -22,6 +22,7 @@ public class Ledger {
     private final LedgerWriters writer;
     private final RestoreDetector restoreDetector;
     private final RunReader reader;
+    private final UnreadableRuns unreadable;
     private final Encryption encryption;
     private final UUID identity;
 
@@ -30,7 +31,9 @@ public class Ledger {
             LedgerWriters writer,
             RestoreDetector restoreDetector,
             RunReader reader,
+            UnreadableRuns unreadable,
             Encryption encryption) {
+        this.unreadable = unreadable;
         this.encryption = encryption;
         this.writer = writer;
         this.restoreDetector = restoreDetector;
@@ -56,7 +59,11 @@ public class Ledger {
      * append may have been committed.
      */
     public boolean append(Append append, List<Outgoing> messages) {
-        return writer.write(Write.of(append, messages, identity, encryption.codec()));
+        boolean committed = writer.write(Write.of(append, messages, identity, encryption.codec()));
+        if (committed && append.after().unreadable() && append.after().ended() != null) {
+            unreadable.ended(append.run());
+        }
+        return committed;
     }
 
     /** The run that has this id, or this other name. */

@@ -37,6 +37,7 @@ record RunReader(
         Definitions definitions,
         RestoreDetector restoreDetector,
         Encryption encryption,
+        UnreadableRuns unreadable,
         Memory memory) {
     private static final String READING = "rows that are being read";
 
@@ -71,7 +72,7 @@ record RunReader(
 
     /** @param entries null for a row that is known already, and has not been purged */
     private record Row(
-            @Nullable UUID node, int seq, @Nullable List<Entry> entries) {}
+            @Nullable UUID node, int seq, @Nullable List<Entry> entries, boolean damaged) {}
 
     /** Those of the runs that exist, in the order given. */
     List<Size> weigh(List<String> ids, Detail detail) {
@@ -95,6 +96,9 @@ record RunReader(
         return runs.stream()
                 .map(run -> {
                     List<Row> own = requireNonNull(rows.get(run.id()));
+                    if (own.stream().anyMatch(Row::damaged)) {
+                        return withDamage(run, own, era);
+                    }
                     // A purge leaves the earlier rows empty.
                     var accepted = (Entry.Accepted) entriesOf(own).get(0);
                     return after(
@@ -108,14 +112,26 @@ record RunReader(
     Optional<StoredRun> catchUp(StoredRun known) {
         List<Size> sizes = weigh(List.of(known.run().id()), Detail.WHOLE);
         if (sizes.isEmpty()
+                || known.run().unreadable()
                 || known.era() != restoreDetector.known().era()
                 || !sizes.get(0).workflow().mask().equals(known.run().workflow().mask())) {
             return Optional.empty();
         }
         return Optional.ofNullable(
                         fetch(sizes, known.next() - 1).get(known.run().id()))
-                .filter(rows -> rows.get(0).entries() == null)
+                .filter(rows -> rows.get(0).entries() == null && rows.stream().noneMatch(Row::damaged))
                 .map(rows -> after(known, rows));
+    }
+
+    /** If only a brief is damaged, the whole row takes its place. */
+    private StoredRun withDamage(Size run, List<Row> rows, int era) {
+        if (run.brief()) {
+            return read(weigh(List.of(run.id()), Detail.WHOLE)).get(0);
+        }
+        Row last = rows.get(rows.size() - 1);
+        List<Integer> damaged = rows.stream().filter(Row::damaged).map(Row::seq).toList();
+        return new StoredRun(
+                unreadable.standIn(run.id(), damaged, entriesOf(rows)), last.seq() + 1, last.node(), era, 0);
     }
 
     /** A mask needs the payloads, to find their values in all else. Labels need the input. */
@@ -175,11 +191,15 @@ record RunReader(
                             String id = row.getString("id");
                             int seq = row.getInt("seq");
                             RowId place = row.getBoolean("abridged") ? RowId.ofBrief(id, seq) : RowId.ofEntries(id, seq);
+                            List<Entry> entries = body == null
+                                    ? null
+                                    : EntryFormat.read(body, place, encryption).orElse(null);
                             rows.computeIfAbsent(id, first -> new ArrayList<>())
                                     .add(new Row(
                                             row.getObject("node", UUID.class),
                                             seq,
-                                            body == null ? null : EntryFormat.read(body, place, encryption).orElseThrow()));
+                                            entries,
+                                            body != null && entries == null));
                         });
         rows.values().forEach(own -> own.sort(Comparator.comparingInt(Row::seq)));
         return rows;

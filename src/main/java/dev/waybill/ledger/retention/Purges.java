@@ -135,6 +135,7 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
         List<StaleResults.Written> written = runs.stream()
                 .flatMap(stored -> StaleResults.writtenBy(stored.run()))
                 .toList();
+        runs.stream().map(StoredRun::run).filter(Run::unreadable).forEach(this::unindex);
         return jdbc.sql(PURGE)
                 .param(
                         "databases",
@@ -182,6 +183,13 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                                 .orElse(0)))
                         .sum()
                 > 0;
+    }
+
+    /** Its entries cannot say which rows it has, so whole tables are read. */
+    private void unindex(Run unreadable) {
+        jdbc.sql("WITH unfiled AS (DELETE FROM cases WHERE run = :run) DELETE FROM run_references WHERE run = :run")
+                .param("run", unreadable.id())
+                .update();
     }
 
     private @Nullable String keyDigestOf(Run run) {

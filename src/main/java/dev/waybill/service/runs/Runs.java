@@ -10,6 +10,7 @@ import dev.waybill.core.report.Reveal;
 import dev.waybill.core.report.RunReport;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.Unreadable;
 import dev.waybill.definition.config.Client;
 import dev.waybill.engine.session.RunJournal;
 import dev.waybill.ledger.log.Detail;
@@ -98,6 +99,9 @@ public record Runs(Ledger ledger, RunJournal journal, RunIndex index, RevealLog 
         }
         if (run.purged() != null) {
             throw CONFLICT.because("the run has been purged, so what its undos would need is gone");
+        }
+        if (run.unreadable() && run.ended() != null) {
+            throw CONFLICT.because(Unreadable.REASON + ", so what its undos would need is lost");
         }
         if (run.state().beyondCancelling()) {
             throw CONFLICT.because("the run has already ended as " + run.state().word());

@@ -4,6 +4,7 @@ import dev.waybill.core.decision.Signals;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.Unreadable;
 import dev.waybill.definition.config.Client;
 import dev.waybill.engine.session.OutboxMessages;
 import dev.waybill.engine.session.RunJournal;
@@ -52,6 +53,9 @@ public record Signalling(RunJournal journal, Outbox outbox, Memory memory, Insta
     private List<Entry> entriesFor(Run run, String name, JsonNode body, Client client) {
         if (!client.actsFor(run.accepted().client())) {
             throw Refusal.Kind.FORBIDDEN.because("only its requester or an admin may signal a run");
+        }
+        if (run.unreadable()) {
+            throw Refusal.Kind.CONFLICT.because(Unreadable.REASON + ", so it takes no signal now");
         }
         List<String> names = Signals.namesIn(run.workflow());
         if (!names.contains(name)) {

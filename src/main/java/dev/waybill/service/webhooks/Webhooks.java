@@ -13,6 +13,7 @@ import dev.waybill.definition.destination.Webhook;
 import dev.waybill.engine.session.RunJournal;
 import dev.waybill.ledger.log.Detail;
 import dev.waybill.ledger.log.Ledger;
+import dev.waybill.ledger.log.StoredRun;
 import dev.waybill.ledger.queue.Inbox;
 import dev.waybill.service.PublicUrl;
 import dev.waybill.service.Refusal;
@@ -181,8 +182,13 @@ public class Webhooks {
     private EventClaim claimOf(Inbox.Wait wait, Inbox.Event event) {
         return memory.briefly(() -> ledger.loadAll(List.of(wait.run()), Detail.STATES).stream()
                         .findFirst())
-                .flatMap(stored -> stored.run().find(wait.key()))
-                .map(operation -> EventClaim.of(operation, wait.operation(), event.id(), event.receivedAt()))
+                .map(StoredRun::run)
+                // An event waits for a run that cannot be read now, as it does for the answer to a call.
+                .flatMap(run -> run.unreadable() && run.ended() == null
+                        ? Optional.of(EventClaim.CALLING)
+                        : run.find(wait.key())
+                                .map(operation ->
+                                        EventClaim.of(operation, wait.operation(), event.id(), event.receivedAt())))
                 .orElse(EventClaim.NONE);
     }
 

@@ -4,6 +4,7 @@ import dev.waybill.core.report.AttemptReport;
 import dev.waybill.core.report.StepState;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.run.Attempt;
+import dev.waybill.core.run.Unreadable;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.definition.workflow.Call;
 import dev.waybill.entry.console.view.Words;
@@ -63,6 +64,12 @@ record CaseSummary(String headline, String happened, String advice, boolean doub
     }
 
     private static CaseSummary stuck(CaseFile file) {
+        if (file.report().reason().equals(Unreadable.REASON)) {
+            return certain(
+                    "The run's record is damaged",
+                    "A row of it in the ledger cannot be decrypted, so any of its writes may have happened.",
+                    "Ask whoever runs Waybill to restore that row from a backup, and try again. Or check its writes, and close the run.");
+        }
         boolean stands = !file.report().undo()
                 && file.run().standing().contains(file.report().step());
         boolean doubt = file.open() && stands && file.step().state() != StepState.CONFIRMED;
