@@ -41,6 +41,6 @@ public record LockMove(
     }
 
     LockMove storedBy(Digests digests) {
-        return joining == null ? this : new LockMove(run, digests.stored(joining), behind);
+        return joining == null ? this : new LockMove(run, digests.stored(joining), above, behind);
     }
 }

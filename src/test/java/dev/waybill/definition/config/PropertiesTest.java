@@ -245,6 +245,8 @@ class PropertiesTest {
             waybill.policies.a.canary.share=0.5                 | canary.policy is missing
             waybill.pools.a/b.workers=1                         | is not a name
             waybill.clients.a.token=hush-0123456789abcdef       | role is missing
+            waybill.encryption.keys=hush                        | the key is not 32 bytes in Base64
+            waybill.encryption.keys=hushAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=,hush | key 2 is not 32 bytes in Base64
             waybill.broker.password=hush                        | waybill.broker.url is missing
             waybill.teams.ops.webhook=hush                      | not a web address
             folder=C:\\users\\hush                              | for a backslash

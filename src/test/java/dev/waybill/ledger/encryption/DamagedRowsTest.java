@@ -6,12 +6,14 @@ import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.testing.DeadMail;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.SignedEvents;
 import dev.waybill.testing.TestNode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -45,6 +47,9 @@ class DamagedRowsTest {
         assertThat(s.as("admin").get("/v1/writes?workflow=" + s.name).json().path("items"))
                 .hasSize(4);
         assertThat(s.act(approval, "approve").status()).isEqualTo(404);
+        var admin = Visitor.signedIn("admin");
+        assertThat(List.of("/runs/" + s.name, "/cases/" + stuck.openCase("stuck").path("id").asString()))
+                .allSatisfy(page -> assertThat(admin.open(page).text("main")).contains("damaged"));
 
         JsonNode again = s.resolve(stuck.openCase("stuck"), "resend").openCase("stuck");
         restore(s.name, 0);
