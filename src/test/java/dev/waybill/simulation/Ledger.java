@@ -9,6 +9,7 @@ import dev.waybill.core.run.Spend;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.ledger.budget.Charge;
+import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.ledger.log.Append;
 import dev.waybill.ledger.log.Custody;
@@ -103,7 +104,7 @@ final class Ledger {
         String id = append.run();
         Row row = rows.getOrDefault(id, new Row(append.before(), null, null));
         Charge charge = Charge.of(append);
-        CounterChange counted = CounterChange.of(append, IDENTITY);
+        CounterChange counted = CounterChange.of(append, IDENTITY, Digests.PLAIN);
         if (append.seq() != (rows.containsKey(id) ? row.stored().next() : 0)
                 || (charge != null && !affords(charge, append.after()))
                 || (counted != null && !counters.haveRoomFor(counted))) {
@@ -173,7 +174,7 @@ final class Ledger {
     }
 
     BigDecimal usedByOthers(String counter, String run, Instant at) {
-        return counters.usedByOthers(CounterChange.stored(counter, IDENTITY), run, at);
+        return counters.usedByOthers(CounterChange.stored(counter, IDENTITY, Digests.PLAIN), run, at);
     }
 
     /** A seed has at most one task with a budget. */

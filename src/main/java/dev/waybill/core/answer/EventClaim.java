@@ -21,6 +21,8 @@ public enum EventClaim {
     REFUSED,
     /** It was first sent after the event came, and awaits one. */
     LATER,
+    /** It was first sent after the event came, and is in flight. Its wait is known already, so nothing would offer the event again. */
+    LATER_CALLING,
     NONE;
 
     /** @param id the revision that waits, or waited, for the event's correlation */
@@ -38,7 +40,7 @@ public enum EventClaim {
         Knowledge knowledge = operation.knowledge();
         boolean awaits = current && (knowledge instanceof Knowledge.InDoubt || knowledge instanceof Knowledge.Pending);
         if (!calls.isEmpty() && calls.get(0).at().isAfter(receivedAt)) {
-            return awaits ? LATER : NONE;
+            return awaits ? LATER : current && operation.inFlight() ? LATER_CALLING : NONE;
         }
         if (awaits) {
             return AWAITING;

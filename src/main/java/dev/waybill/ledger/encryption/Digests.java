@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * digits, under a key that no rotation changes.
  */
 public final class Digests {
-    static final Digests PLAIN = new Digests(null, false, true);
+    public static final Digests PLAIN = new Digests(null, false, true);
 
     private static final int BYTES = 16;
 

@@ -163,6 +163,7 @@ public class Webhooks {
                 return true;
             }
             if (best.claim() == EventClaim.CALLING
+                    || best.claim() == EventClaim.LATER_CALLING
                     || !inbox.assign(event, best.awaited().operation())) {
                 return false;
             }

@@ -27,6 +27,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Polls and callbacks. */
@@ -194,6 +195,22 @@ class AcceptedWorkTest {
 
         assertThat(s.finish(ORDER).state()).isEqualTo("completed");
         assertThat(s.until(s.name + "-1", run -> true).step("a").get("events")).isEmpty();
+    }
+
+    @Test
+    void anEventFromBeforeTheCallCountsEvenIfItIsOfferedWhileThatIsInFlight() {
+        s.steps(write("a", SHARED, DONE, FAILED));
+        deliver("1", event("order", "paid"));
+        JdbcClient jdbc = TestNode.shared().bean(JdbcClient.class);
+        s.world.script("POST a", (visit, work) -> {
+            Scenario.patiently().until(() -> jdbc.sql("SELECT NOT fresh FROM callbacks WHERE run = ?")
+                    .param(s.name)
+                    .query(Boolean.class)
+                    .single());
+            return Optional.of(work.get());
+        });
+
+        assertThat(s.finish(ORDER).state()).isEqualTo("completed");
     }
 
     @Test
