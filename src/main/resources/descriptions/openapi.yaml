@@ -375,6 +375,27 @@ paths:
         '403': {$ref: '#/components/responses/Forbidden'}
         '503': {$ref: '#/components/responses/Unavailable'}
 
+  /v1/erasures:
+    post:
+      operationId: eraseSubject
+      tags: [Security]
+      summary: Erase one subject's data
+      description: >-
+        For admins. It purges the subject's ended runs at once, and the open ones when they end. It is safe to send again, and
+        then says how many are still pending.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: 'schemas.yaml#/components/schemas/ErasureRequest'}}}
+      responses:
+        '200':
+          description: The erasure is durable.
+          content: {application/json: {schema: {$ref: 'schemas.yaml#/components/schemas/Erasure'}}}
+        '400': {$ref: '#/components/responses/Unreadable'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
   /v1/catch-up:
     get:
       operationId: getCatchUp

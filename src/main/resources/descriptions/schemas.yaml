@@ -496,6 +496,20 @@ components:
         next: {$ref: '#/components/schemas/Cursor'}
         period: {$ref: '#/components/schemas/Period'}
 
+    ErasureRequest:
+      type: object
+      required: [subject]
+      additionalProperties: false
+      properties:
+        subject: {description: As a workflow's `subject` gives it., type: [string, number]}
+
+    Erasure:
+      type: object
+      required: [erased, pending]
+      properties:
+        erased: {description: The runs that this request has purged., type: integer, format: int64}
+        pending: {description: 'Those that will be, once they have ended.', type: integer, format: int64}
+
     AuditPage:
       type: object
       required: [items, next]

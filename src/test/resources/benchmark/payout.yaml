@@ -1,5 +1,6 @@
 workflow: payout
 owner: finance
+subject: ${input.customer}
 labels:
   customer: ${input.customer}
   region: eu

@@ -52,8 +52,8 @@ ALTER TABLE inbox ADD COLUMN operation uuid, ADD COLUMN tenant text COLLATE "C",
 -- A run that takes its key again gets a negative key_freed, so it holds the key even beside a run that took it meanwhile.
 CREATE INDEX runs_with_key_retaken ON runs (workflow) WHERE key_freed < 0;
 
--- The key of a corrected input is held by a row that is another name of its run.
-CREATE INDEX runs_corrected_keys ON runs (alias_of) WHERE alias_of IS NOT NULL AND key IS NOT NULL;
+-- A run's other names, among which are those that hold the keys of its corrected inputs.
+CREATE INDEX runs_by_alias ON runs (alias_of) WHERE alias_of IS NOT NULL;
 
 -- What tells a model's requests with equal input apart. A run gives both up once an equal request is new work.
 ALTER TABLE runs
@@ -79,8 +79,21 @@ ALTER TABLE task_spending ADD COLUMN marks text[] NOT NULL DEFAULT '{}';
 CREATE FUNCTION key_digest(key text) RETURNS text STABLE STRICT LANGUAGE sql AS $$
     SELECT 'sha256:' || encode(sha256(convert_to(id::text || key, 'UTF8')), 'hex') FROM identity
 $$;
--- Runs that were purged in format 1 are purged again, of their keys and of their statements' results.
-UPDATE runs SET key = key_digest(key), purged = false WHERE key IS NOT NULL;
+
+-- Every row of format 1 gets that digest and its time of acceptance. A change of type does so in one rewrite of the table, which
+-- leaves no dead rows, and builds each index by a sort. Purged runs are purged again, of their keys and of their statements' results.
+CREATE FUNCTION time_of_acceptance(wanted text) RETURNS timestamptz STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT substring(encode(substring(body FOR 100), 'escape') FROM '"at":"([^"]+)"')::timestamptz
+            FROM entries WHERE run = wanted AND length(body) > 2 ORDER BY seq LIMIT 1);
+END $$;
+DROP INDEX runs_by_state;
+ALTER TABLE runs ADD COLUMN accepted_at timestamptz;
+ALTER TABLE runs
+    ALTER key TYPE text COLLATE "C" USING key_digest(key),
+    ALTER accepted_at TYPE timestamptz USING time_of_acceptance(id),
+    ALTER purged TYPE boolean USING purged AND key IS NULL;
+DROP FUNCTION time_of_acceptance;
 UPDATE runs SET purged = false
 WHERE purged AND workflow IN (SELECT name FROM definitions WHERE position('sql'::bytea IN source) > 0);
 
@@ -115,8 +128,10 @@ CREATE TABLE dead_letters (
     kept_since timestamptz NOT NULL, -- its retention counts from here
     envelope bytea NOT NULL,
     body bytea,
+    run text COLLATE "C", -- the exhausted one that it reports
     claimed_until timestamptz -- while it is being replayed
 );
+CREATE INDEX dead_letters_by_run ON dead_letters (run) WHERE run IS NOT NULL;
 CREATE INDEX dead_letters_by_age ON dead_letters (at, id);
 CREATE INDEX dead_letters_to_purge ON dead_letters (kept_since);
 
@@ -256,12 +271,6 @@ BEGIN
 END $$;
 
 -- What lists are filtered by lies in their one index, so that a filter costs no index of its own, and reads no row that it leaves out.
-ALTER TABLE runs ADD COLUMN accepted_at timestamptz;
-DROP INDEX runs_by_state;
-UPDATE runs SET accepted_at = (
-    SELECT substring(encode(substring(body FOR 100), 'escape') FROM '"at":"([^"]+)"')::timestamptz
-    FROM entries WHERE run = runs.id AND length(body) > 2 ORDER BY seq LIMIT 1)
-WHERE alias_of IS NULL;
 CREATE INDEX runs_by_state ON runs (state, workflow, client, number, accepted_at, coalesce(ended_at, 'infinity'), version);
 
 -- What clients' webhooks have yet to take. It moves here from the outbox, so that a dead webhook's backlog slows nothing there.
@@ -336,6 +345,41 @@ CREATE TABLE audit_trail (
     PRIMARY KEY (at, number)
 );
 CREATE INDEX audit_trail_by_run ON audit_trail (run) WHERE run IS NOT NULL;
+CREATE INDEX audit_trail_of_tenants ON audit_trail (at) WHERE target LIKE 'destination %@%';
+
+-- Whose data each run holds, as digests. They outlast a purge, which keeps the run's tenant.
+CREATE TABLE run_subjects (
+    subject uuid NOT NULL,
+    run text COLLATE "C" NOT NULL,
+    PRIMARY KEY (subject, run)
+);
+CREATE INDEX run_subjects_by_run ON run_subjects (run);
+
+-- How far a workflow's subject has been applied to the runs of its earlier versions.
+CREATE TABLE subject_backfills (
+    workflow text COLLATE "C" NOT NULL,
+    expression text COLLATE "C" NOT NULL, -- a digest
+    next_number bigint NOT NULL,
+    PRIMARY KEY (workflow, expression)
+);
+
+-- Data passes between a child and its parent, so an erasure follows these both ways.
+CREATE TABLE run_parents (
+    run text COLLATE "C" PRIMARY KEY,
+    parent text COLLATE "C" NOT NULL
+);
+CREATE INDEX run_parents_by_parent ON run_parents (parent);
+
+-- The runs that an erasure has yet to finish with.
+CREATE TABLE erasures (
+    run text COLLATE "C" NOT NULL,
+    subject uuid NOT NULL,
+    with_children boolean NOT NULL, -- false for a run that holds the subject only through a child
+    asked_at timestamptz NOT NULL,
+    PRIMARY KEY (run, subject)
+);
+
+CREATE INDEX runs_to_forget ON runs (greatest(ended_at, key_until)) WHERE purged;
 
 -- One row, once a node has started with waybill.encryption.keys.
 CREATE TABLE encryption (
@@ -358,3 +402,6 @@ CREATE TRIGGER only_encrypted BEFORE INSERT ON inbox
     FOR EACH ROW WHEN (substring(NEW.body FOR 1) <> '\x01') EXECUTE FUNCTION refuse_clear_row();
 ALTER TABLE entries DISABLE TRIGGER only_encrypted;
 ALTER TABLE inbox DISABLE TRIGGER only_encrypted;
+
+-- A rewrite drops the statistics of the columns that it changes.
+ANALYZE runs;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.cli.admin.AuditCommand;
+import dev.waybill.cli.admin.EraseCommand;
 import dev.waybill.cli.admin.ReloadCommand;
 import dev.waybill.cli.client.CancelCommand;
 import dev.waybill.cli.client.CasesCommand;
@@ -84,6 +85,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DeadCommand.class,
             ReloadCommand.class,
             AuditCommand.class,
+            EraseCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
             CompletionCommand.class

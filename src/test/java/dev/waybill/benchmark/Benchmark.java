@@ -35,6 +35,7 @@ public final class Benchmark implements Callable<Integer> {
         TENANTS,
         ENCRYPTION,
         TESTS,
+        UPGRADE,
         REPORT
     }
 
@@ -95,6 +96,7 @@ public final class Benchmark implements Callable<Integer> {
                     case TENANTS -> ManyTenants.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case ENCRYPTION -> EncryptionCost.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case GUARD -> new GuardCost(launcher.toAbsolutePath(), rig.scale(), table).measure();
+                    case UPGRADE -> Upgrade.measure(rig, launcher.toAbsolutePath(), table);
                     case REPORT -> Report.measure(launcher.toAbsolutePath(), rig.scale(), table);
                     case WAITING -> new IdleNode(rig, table).withWaitingRuns();
                     case LOCK -> new LockQueues(rig, table).measure();

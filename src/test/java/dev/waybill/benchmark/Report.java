@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.core.run.RunState;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.text.Counts;
+import dev.waybill.testing.Api;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Searches by label among a million runs, and the whole report of their writes, on a node with a small heap. */
+/** Searches by label among a million runs, the whole report of their writes, and erasures, on a node with a small heap. */
 final class Report {
     private static final String HEAP = "-Xmx256m";
 
@@ -55,6 +57,15 @@ final class Report {
             SELECT encode(substring(sha256((salt || label)::bytea) FOR 16), 'hex')::uuid, number, id
             FROM (SELECT id::text AS salt FROM identity) AS ledger, runs, unnest(ARRAY['customer:' || id, 'region:eu']) AS label
             WHERE id <> ?
+            """;
+
+    /** Each copy is its own subject, and a hundred that are spread over all of them share another. The digest is that of SubjectRow. */
+    private static final String SUBJECTS = """
+            INSERT INTO run_subjects (subject, run)
+            SELECT encode(substring(sha256(salt || subject::bytea) FOR 16), 'hex')::uuid, id
+            FROM (SELECT (id || 'subject')::bytea || '\\x00'::bytea AS salt FROM identity) AS ledger, (
+                SELECT id, id AS subject FROM copies
+                UNION ALL SELECT 'copy-' || lpad(n::text, 31, '0'), 'regular' FROM generate_series(:count, 2, -:apart) AS n) AS held
             """;
 
     private Report() {}
@@ -100,20 +111,26 @@ final class Report {
                                                     .toString())));
             new Lists(rig, table).measure(targets);
             download(node, runs, table);
+            erase(node, oldest, runs, table);
+            erase(node, "regular", runs, table);
         }
     }
 
-    /** Only reads are measured, so the tables go without WAL. The one index that would get random writes is built afterwards. */
+    /** Little is written once they are full, so the tables go without WAL. The indexes that would get random writes are built afterwards. */
     private static void fill(JdbcClient ledger, String original, int count) {
         Consumer<String> run = statement -> ledger.sql(statement).update();
         Consumer<String> copy = rows -> ledger.sql(COPIES + rows)
                 .param("count", count)
                 .param("original", original)
+                .param("apart", Math.max(1, (count + 99) / 100))
                 .update();
-        Stream.of("runs", "entries", "run_labels").forEach(name -> run.accept("ALTER TABLE " + name + " SET UNLOGGED"));
+        Stream.of("runs", "entries", "run_labels", "run_subjects").forEach(name -> run.accept("ALTER TABLE " + name + " SET UNLOGGED"));
         CompletableFuture<Void> entries = CompletableFuture.runAsync(() -> {
             copy.accept(ENTRIES);
-            run.accept("VACUUM ANALYZE entries");
+            run.accept("ALTER TABLE run_subjects DROP CONSTRAINT run_subjects_pkey");
+            copy.accept(SUBJECTS);
+            run.accept("SET maintenance_work_mem = '256MB'; ALTER TABLE run_subjects ADD PRIMARY KEY (subject, run)");
+            run.accept("VACUUM ANALYZE entries, run_subjects");
         });
         copy.accept(RUNS);
         run.accept("ALTER TABLE run_labels DROP CONSTRAINT run_labels_pkey");
@@ -121,6 +138,22 @@ final class Report {
         run.accept("SET maintenance_work_mem = '256MB'; ALTER TABLE run_labels ADD PRIMARY KEY (label, run_number)");
         run.accept("VACUUM ANALYZE runs, run_labels");
         entries.join();
+    }
+
+    private static void erase(ServedHome node, String subject, int runs, Table table) throws IOException {
+        JdbcClient.MappedQuerySpec<Long> purged =
+                node.ledger().sql("SELECT count(*) FROM runs WHERE purged").query(Long.class);
+        long before = purged.single();
+        long start = System.nanoTime();
+        Api.Answer answer = node.operator().post("/v1/erasures", Json.write(Map.of("subject", subject)));
+        double millis = (System.nanoTime() - start) / 1e6;
+        long erased = answer.json().path("erased").asLong();
+        assertThat(erased).as(answer.text()).isPositive().isEqualTo(purged.single() - before);
+        assertThat(answer.json().path("pending").asLong()).isZero();
+        table.row(
+                text("Erasing a subject with %s among %,d", Counts.of(erased, "run"), runs),
+                text("%.0f ms", millis),
+                "under 1 s");
     }
 
     private static void download(ServedHome node, int runs, Table table) throws IOException {

@@ -114,7 +114,7 @@ final class MaskedValues {
         return places;
     }
 
-    private static boolean standsAlone(String text, int start, int end) {
+    static boolean standsAlone(String text, int start, int end) {
         return !goesOn(text, start - 1, -1) && !goesOn(text, end, 1);
     }
 

@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Tombstone {
     private Tombstone() {}
 
-    /** The entries that take the place of all those of an ended run. */
-    public static List<Entry> of(Run run, @Nullable String keyDigest, Instant now) {
+    /**
+     * The entries that take the place of all those of an ended run.
+     *
+     * @param erased whether its tenant goes too, since that comes from its input, and may be its subject
+     */
+    public static List<Entry> of(Run run, @Nullable String keyDigest, boolean erased, Instant now) {
         RunReport report = RunReport.of(run, false, Audience.PEOPLE, RunReport.BRIEF);
         Entry.Accepted accepted = run.accepted();
         Map<String, Entry.Purged.Written> writes = StandingWrites.of(run);
@@ -44,7 +48,7 @@ public final class Tombstone {
                         null,
                         null,
                         null,
-                        accepted.tenant(),
+                        erased ? null : accepted.tenant(),
                         null),
                 new Entry.Ended(requireNonNull(report.endedAt()), report.state(), Json.NULL, null),
                 new Entry.Purged(requireNonNullElse(report.purgedAt(), now), steps, report.standing(), report.spent()));

@@ -2,6 +2,7 @@ package dev.waybill.core.review;
 
 import dev.waybill.core.mask.Mask;
 import dev.waybill.core.report.RunLabels;
+import dev.waybill.core.report.RunSubjects;
 import dev.waybill.core.request.Freezing;
 import dev.waybill.core.request.Request;
 import dev.waybill.core.request.Requests;
@@ -95,7 +96,7 @@ public record Revision(
                                     .collect(Collectors.joining("; "))));
         }
         JsonNode fitted = schema == null ? input : schema.normalized(schema.withDefaults(input));
-        Optional<String> flaw = RunLabels.flawIn(workflow, fitted);
+        Optional<String> flaw = RunLabels.flawIn(workflow, fitted).or(() -> RunSubjects.flawIn(workflow, fitted));
         if (flaw.isPresent()) {
             throw new EvaluationException(flaw.get());
         }

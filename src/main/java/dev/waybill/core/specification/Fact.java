@@ -7,6 +7,7 @@ public record Fact(Topic topic, Phrase text) {
     public enum Topic implements Worded {
         TRIGGER,
         TENANT,
+        SUBJECT,
         LOCK,
         LIMIT,
         KEY,

@@ -27,7 +27,7 @@ public record Specification(
         List<Warning> warnings) {
     public static Specification of(Workflow workflow, Setup setup) {
         String file = setup.workflowFiles().getOrDefault(workflow.name(), workflow.name());
-        return new SpecificationBuilder(workflow, file, setup.settings()).specification();
+        return new SpecificationBuilder(workflow, file, setup).specification();
     }
 
     public ActionSpecification action(OperationKey key) {

@@ -7,6 +7,7 @@ import dev.waybill.core.specification.model.Histories;
 import dev.waybill.core.specification.model.ModelAction;
 import dev.waybill.core.specification.model.ModelRun;
 import dev.waybill.definition.config.Settings;
+import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.workflow.Control;
 import dev.waybill.definition.workflow.Each;
 import dev.waybill.definition.workflow.Parallel;
@@ -18,6 +19,7 @@ import dev.waybill.definition.workflow.Workflow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a model run through a workflow, and tries each action on the way. */
@@ -25,15 +27,17 @@ final class SpecificationBuilder {
     private final Workflow workflow;
     private final String file;
     private final Settings settings;
+    private final Map<String, Workflow> others;
     private final Source source;
     private final Warnings warnings;
     private final List<ActionSpecification> actions = new ArrayList<>();
     private WorstCase undoing = WorstCase.NONE;
 
-    SpecificationBuilder(Workflow workflow, String file, Settings settings) {
+    SpecificationBuilder(Workflow workflow, String file, Setup setup) {
         this.workflow = workflow;
         this.file = file;
-        this.settings = settings;
+        this.settings = setup.settings();
+        this.others = setup.workflows();
         this.source = new Source(workflow.source());
         this.warnings = new Warnings(file, source);
     }
@@ -53,6 +57,7 @@ final class SpecificationBuilder {
         if (workflow.input() != null) {
             warnings.input(workflow, workflow.input());
         }
+        warnings.followsASubject(workflow, others);
         if (settings.oidc() == null) { // otherwise only the issuer knows who is in a team
             warnings.ownersWithoutReviewer(workflow, settings.clients().values());
         }

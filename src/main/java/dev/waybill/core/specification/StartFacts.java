@@ -21,6 +21,13 @@ final class StartFacts {
                             Phrase.of(
                                     "A run acts for one tenant, whose own are its key, its lock, its limits and its credentials")));
         }
+        if (workflow.subject() != null) {
+            facts.add(new Fact(
+                    Fact.Topic.SUBJECT,
+                    Phrase.of(
+                            "An erasure of {} purges a run once it has ended, and it can then no longer be cancelled",
+                            workflow.subject().source())));
+        }
         workflow.limits().forEach(limit -> facts.add(new Fact(Fact.Topic.LIMIT, describe(limit))));
         if (workflow.lock() != null) {
             facts.add(new Fact(

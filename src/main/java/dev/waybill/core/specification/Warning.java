@@ -18,7 +18,8 @@ public record Warning(Rule rule, String file, int line, String cause, String sug
         UNFIT_DEFAULT,
         SHORT_RETENTION,
         UNSETTLED_WORK,
-        NO_REVIEWER
+        NO_REVIEWER,
+        NO_SUBJECT
     }
 
     /** {@code file:line: cause; suggestion [rule]} */

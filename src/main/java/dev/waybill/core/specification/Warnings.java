@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -45,6 +46,19 @@ final class Warnings {
                 source.lineOfName(),
                 workflow.name() + " writes and has no key, so a request that is repeated under a new id is done twice",
                 "add its business identity, such as \"key: ${input.order}\"");
+    }
+
+    /** A run that follows another has that one's data, and unlike a child is not erased with it. */
+    void followsASubject(Workflow workflow, Map<String, Workflow> all) {
+        workflow.followed().stream()
+                .flatMap(name -> Stream.ofNullable(all.get(name)))
+                .filter(followed -> followed.subject() != null && workflow.subject() == null)
+                .forEach(followed -> warn(
+                        Rule.NO_SUBJECT,
+                        source.lineOfName(),
+                        "%s follows %s, which has a subject, but has none itself, so an erasure misses its runs"
+                                .formatted(workflow.name(), followed.name()),
+                        "say whose data it holds, such as \"subject: ${input.customer}\""));
     }
 
     void input(Workflow workflow, InputSchema schema) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 enum Level {
     WORKFLOW(
             "a workflow",
-            "workflow description owner input key key-window labels mask budget pool priority triggers lock tenant limits on-rejected review steps output"),
+            "workflow description owner input key key-window labels mask budget pool priority triggers lock tenant subject limits on-rejected review steps output"),
     LIMIT("a limit", "by sum max per"),
     BUDGET("a budget", "calls cost tokens time"),
     SCHEDULE("a schedule", "schedule zone missed input"),

@@ -11,6 +11,7 @@ import dev.waybill.definition.schema.InputSchema;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.OnRejected;
 import dev.waybill.definition.workflow.Plan;
+import dev.waybill.definition.workflow.Subject;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.definition.yaml.Mistake;
 import dev.waybill.definition.yaml.Yaml;
@@ -132,6 +133,7 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
                 requireNonNullElse(fields.node("triggers", triggers::read), List.of()),
                 lock(fields),
                 fields.value("tenant", findings.vocabulary(Variable.INPUT)),
+                subject(fields),
                 LimitsReader.read(fields, findings.vocabulary(Variable.INPUT)),
                 requireNonNullElse(fields.node("labels", node -> labels(node, findings)), Map.of()),
                 requireNonNullElse(fields.node("mask", WorkflowFile::mask), List.of()),
@@ -178,6 +180,23 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
             }
         }
         return fields.value("lock", fields.findings().vocabulary(Variable.INPUT));
+    }
+
+    private static @Nullable Subject subject(Fields fields) {
+        Yaml typed = fields.find("subject").orElse(null);
+        if (typed instanceof Yaml.Mapping
+                || (typed instanceof Yaml.Sequence list
+                        && (list.items().isEmpty()
+                                || !list.items().stream()
+                                        .allMatch(item -> item instanceof Yaml.Scalar scalar
+                                                && scalar.text().contains("${"))))) {
+            fields.mistake("subject", "subject: give an expression such as ${input.customer}, or a list of them");
+            return null;
+        }
+        Value value = fields.computed("subject", fields.findings().vocabulary(Variable.INPUT));
+        return typed == null || value == null
+                ? null
+                : new Subject(value, typed instanceof Yaml.Scalar one ? one.text().strip() : Json.write(typed.json()));
     }
 
     private static Map<String, Value> labels(Yaml node, Findings findings) {

@@ -20,6 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param owner the team that gets its cases
  * @param labels by name, in the order of the file
  * @param tenant the customer in whose name a run acts
+ * @param subject whose data a run holds
  * @param mask the names of the fields that reports hide
  * @param superseded whether the ledger has a later version of it
  * @param guarded whether the guard has made it, so that its one step sends the request that is its input
@@ -38,6 +39,7 @@ public record Workflow(
         List<Trigger> triggers,
         @Nullable Value lock,
         @Nullable Value tenant,
+        @Nullable Subject subject,
         List<SlidingLimit> limits,
         Map<String, Value> labels,
         List<String> mask,
@@ -131,6 +133,7 @@ public record Workflow(
                 triggers,
                 lock,
                 tenant,
+                subject,
                 limits,
                 labels,
                 Stream.concat(mask.stream(), fields.stream()).distinct().toList(),
@@ -159,6 +162,7 @@ public record Workflow(
                 triggers,
                 lock,
                 tenant,
+                subject,
                 limits,
                 labels,
                 mask,

@@ -56,6 +56,13 @@ record DerivedRows(CommonTables sql) {
                 this::use);
         ifAny(writes, write -> write.answers().stream(), this::remember);
         ifAny(writes, write -> write.audit().stream(), this::audit);
+        ifAny(writes, write -> write.subjects().stream(), this::attribute);
+        ifAny(
+                writes,
+                write -> write.append().starts() && write.append().after().family().parent() != null
+                        ? Stream.of(write.append().after())
+                        : Stream.empty(),
+                this::relate);
         ifAny(writes, write -> write.append().messages().stream(), some -> count(node, some));
     }
 
@@ -200,6 +207,22 @@ record DerivedRows(CommonTables sql) {
                         .text("key", LastAnswers.Row::key)
                         .text("question", LastAnswers.Row::question)
                         .time("at", LastAnswers.Row::at));
+    }
+
+    private void attribute(List<SubjectRow> rows) {
+        sql.add("""
+                attributed AS (
+                    INSERT INTO run_subjects (subject, run)
+                    SELECT subject, run FROM %s WHERE run IN (SELECT run FROM appended)
+                    ON CONFLICT DO NOTHING)
+                """, new ColumnArrays<>(rows).text("run", SubjectRow::run).as("uuid", "subject", SubjectRow::subject));
+    }
+
+    private void relate(List<Run> children) {
+        sql.add("""
+                related AS (
+                    INSERT INTO run_parents (run, parent) SELECT run, parent FROM %s WHERE run IN (SELECT run FROM appended))
+                """, new ColumnArrays<>(children).text("run", Run::id).text("parent", run -> run.family().parent()));
     }
 
     private void audit(List<AuditRecord> records) {

@@ -94,6 +94,7 @@ record RunReader(
         int era = restoreDetector.known().era();
         Map<String, List<Row>> rows = fetch(runs, -1);
         return runs.stream()
+                .filter(run -> rows.containsKey(run.id())) // it may have been forgotten since it was weighed
                 .map(run -> {
                     List<Row> own = requireNonNull(rows.get(run.id()));
                     if (own.stream().anyMatch(Row::damaged)) {

@@ -35,6 +35,7 @@ public record Write(
         @Nullable CounterChange counters,
         List<LastAnswers.Row> answers,
         List<LabelChange> labels,
+        List<SubjectRow> subjects,
         List<AuditRecord> audit,
         CompletableFuture<Boolean> committed) {
     /** @param inputDigest only for a new run. It is plain. */
@@ -88,6 +89,7 @@ public record Write(
                 CounterChange.of(append, ledger, codec.digests()),
                 LastAnswers.in(append, ledger, codec.digests()),
                 LabelChange.of(append, ledger, codec.digests()),
+                SubjectRow.of(append, ledger, codec.digests()),
                 AuditRecord.in(append.before().run(), append.entries(), append.after()),
                 new CompletableFuture<>());
     }

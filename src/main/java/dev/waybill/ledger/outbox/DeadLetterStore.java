@@ -62,7 +62,7 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
         Codec codec = encryption.codec();
         byte[] body = letter.body();
         return jdbc.sql(
-                                "INSERT INTO dead_letters (id, at, kept_since, envelope, body) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
+                                "INSERT INTO dead_letters (id, at, kept_since, envelope, body, run) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING")
                         .params(
                                 letter.id(),
                                 letter.at().atOffset(ZoneOffset.UTC),
@@ -70,6 +70,7 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
                                 codec.encode(
                                         Json.MAPPER.writeValueAsBytes(letter.envelope()), RowId.ofEnvelope(letter.id())))
                         .param(body == null ? null : codec.encode(body, RowId.ofLetter(letter.id())))
+                        .param(letter.envelope().run())
                         .update()
                 == 1;
     }
@@ -92,6 +93,14 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
                                 .orElse(found.getKey())
                         : found.getKey())
                 .toList();
+    }
+
+    /** The ids of those that report these exhausted runs. */
+    public List<UUID> reporting(List<String> runs) {
+        return jdbc.sql("SELECT id FROM dead_letters WHERE run = ANY (?::text[])")
+                .param((Object) runs.toArray(String[]::new))
+                .query((row, n) -> row.getObject("id", UUID.class))
+                .list();
     }
 
     public Optional<Letter> find(UUID id) {
@@ -118,8 +127,9 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
                 .update();
     }
 
-    public void delete(UUID id) {
-        jdbc.sql("DELETE FROM dead_letters WHERE id = ?").param(id).update();
+    /** Returns false if it was gone already. */
+    public boolean delete(UUID id) {
+        return jdbc.sql("DELETE FROM dead_letters WHERE id = ?").param(id).update() == 1;
     }
 
     public void purge(Instant keptSince) {

@@ -33,10 +33,6 @@ public sealed interface Outgoing {
                     : Hashing.murmur3_128().hashUnencodedChars(run + to).asLong();
         }
 
-        public Message saying(String newBody) {
-            return new Message(to, newBody, error, client);
-        }
-
         public static Message reply(String client, ReplyAddress to, String body) {
             return new Message(to, body, null, client);
         }

@@ -13,9 +13,11 @@ import dev.waybill.support.text.Ids;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +33,7 @@ import org.springframework.stereotype.Component;
 public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
     private static final Logger log = LoggerFactory.getLogger(Inbox.class);
     private static final int BATCH = 100;
+    private static final int SHORT_BYTES = 16 << 10;
 
     /** They are of version 5. What this finds is stored in clear, so it passes over a provider's random ones. */
     private static final Pattern OPERATION_ID =
@@ -177,6 +180,42 @@ public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
                         .param("id", event.id())
                         .update()
                 == 1;
+    }
+
+    /** Deletes those of the events that no operation waits or has waited for whose text passes the test. */
+    public void dropUnclaimed(Predicate<String> unwanted) {
+        var last = new Event("", "", 0, Instant.EPOCH);
+        while (true) {
+            // A short one is read with its page, and a long one by itself, so that a page is small.
+            List<Map.Entry<Event, Optional<String>>> page = jdbc.sql("""
+                            SELECT destination, id, length(body), CASE WHEN length(body) <= ? THEN body END AS body FROM inbox
+                            WHERE (destination, id) > (?, ?) AND (
+                                SELECT count(*) FROM callbacks WHERE destination = inbox.destination AND correlation = inbox.correlation) = 0
+                            ORDER BY destination, id LIMIT ?
+                            """)
+                    .params(SHORT_BYTES, last.destination(), last.id(), BATCH)
+                    .query((row, n) -> {
+                        var event = new Event(row.getString(1), row.getString(2), row.getInt(3), Instant.EPOCH);
+                        return Map.entry(
+                                event,
+                                Optional.ofNullable(row.getBytes("body"))
+                                        .flatMap(body -> encryption.decode(body, RowId.ofEvent(event.destination(), event.id())))
+                                        .map(body -> new String(body, UTF_8)));
+                    })
+                    .list();
+            for (Map.Entry<Event, Optional<String>> found : page) {
+                Event event = found.getKey();
+                if (memory.briefly(() -> found.getValue().or(() -> textOf(event)).filter(unwanted)).isPresent()) {
+                    jdbc.sql("DELETE FROM inbox WHERE destination = ? AND id = ?")
+                            .params(event.destination(), event.id())
+                            .update();
+                }
+                last = event;
+            }
+            if (page.size() < BATCH) {
+                return;
+            }
+        }
     }
 
     /** Forgets the events from before {@code before}, and returns the destinations that still have {@code limit} or more. */

@@ -54,7 +54,8 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
             ), emptied AS (
                 UPDATE entries SET body = '[]', weight = 0, brief = NULL, key_id = NULL WHERE run = ANY ((SELECT ids FROM purged)::text[])
             ), marked AS (
-                UPDATE runs SET purged = true WHERE id = ANY ((SELECT ids FROM purged)::text[]) RETURNING number
+                UPDATE runs SET purged = true, tenant = CASE WHEN NOT :erased THEN tenant END
+                WHERE id = ANY ((SELECT ids FROM purged)::text[]) RETURNING number
             ), unlabelled AS (
                 DELETE FROM run_labels WHERE run_number = ANY (ARRAY (SELECT number FROM marked))
             ), unreferenced AS (
@@ -75,11 +76,19 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 DELETE FROM cases WHERE id = ANY (:cases::uuid[]) AND run IN (SELECT run FROM fenced)
             ), unawaited AS (
                 DELETE FROM callbacks WHERE run = ANY ((SELECT ids FROM purged)::text[])
-                RETURNING destination, correlation
+                RETURNING destination, correlation, operation
             ), unheard AS (
                 DELETE FROM inbox USING unawaited
                 WHERE inbox.destination = unawaited.destination AND inbox.correlation = unawaited.correlation
                   AND NOT EXISTS (
+                      SELECT FROM callbacks AS other
+                      WHERE other.destination = inbox.destination AND other.correlation = inbox.correlation
+                        AND other.run NOT IN (SELECT run FROM fenced))
+            ), blanked AS (
+                -- Another run waits under the same correlation, and must not take this event if it is delivered again.
+                UPDATE inbox SET body = '', tenant = NULL, fresh = false FROM unawaited
+                WHERE inbox.destination = unawaited.destination AND inbox.correlation = unawaited.correlation
+                  AND inbox.operation = unawaited.operation AND EXISTS (
                       SELECT FROM callbacks AS other
                       WHERE other.destination = inbox.destination AND other.correlation = inbox.correlation
                         AND other.run NOT IN (SELECT run FROM fenced))
@@ -125,6 +134,15 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
      * while its child works, since it has yet to give up its lock.
      */
     public int purge(List<StoredRun> ended, Instant now) {
+        return purge(ended, /* erased= */ false, now);
+    }
+
+    /** The same, and their tenants go too. */
+    public int erase(List<StoredRun> ended, Instant now) {
+        return purge(ended, /* erased= */ true, now);
+    }
+
+    private int purge(List<StoredRun> ended, boolean erased, Instant now) {
         // In the order in which the writer takes its locks.
         List<StoredRun> runs = ended.stream()
                 .filter(stored -> !ChildSteps.isAtWork(stored.run()))
@@ -137,6 +155,7 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 .toList();
         runs.stream().map(StoredRun::run).filter(Run::unreadable).forEach(this::unindex);
         return jdbc.sql(PURGE)
+                .param("erased", erased)
                 .param(
                         "databases",
                         written.stream().map(StaleResults.Written::destination).toArray(String[]::new))
@@ -154,7 +173,7 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                         "bodies",
                         runs.stream()
                                 .map(stored ->
-                                        EntryFormat.write(Tombstone.of(stored.run(), keyDigestOf(stored.run()), now)))
+                                        EntryFormat.write(Tombstone.of(stored.run(), keyDigestOf(stored.run()), erased, now)))
                                 .toArray(byte[][]::new))
                 .param(
                         "cases",
@@ -250,6 +269,9 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 Json.MAPPER.readTree(message.body()).path("duplicate").asBoolean(),
                 Audience.AGENTS,
                 RunReport.WHOLE);
-        return outbox.rewrite(unsent.id(), message.saying(Json.write(report))) ? 1 : 0;
+        // A dead letter's cause may quote an answer.
+        var purged = new Outgoing.Message(
+                message.to(), Json.write(report), message.error() == null ? null : report.summary(), message.client());
+        return outbox.rewrite(unsent.id(), purged) ? 1 : 0;
     }
 }

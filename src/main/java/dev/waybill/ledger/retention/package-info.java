@@ -1,3 +1,3 @@
-/** Purges the payloads of ended runs. */
+/** Purges the payloads of ended runs, erases subjects, and forgets purged runs. */
 @org.jspecify.annotations.NullMarked
 package dev.waybill.ledger.retention;

@@ -69,7 +69,8 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
             SELECT DISTINCT unnest(labels) AS label FROM definitions WHERE name IN (SELECT workflow FROM labelling) ORDER BY label
             """;
 
-    private static final int STRETCH = 5000;
+    /** How many numbers a {@link #sweep} covers. */
+    public static final int STRETCH = 5000;
 
     public record Found(String id, long number) {
         public String cursor() {

@@ -8,6 +8,7 @@ import dev.waybill.ledger.log.Ledger;
 import dev.waybill.ledger.log.StoredRun;
 import dev.waybill.ledger.outbox.DeadLetterStore;
 import dev.waybill.ledger.outbox.SentMessages;
+import dev.waybill.ledger.retention.Forgetting;
 import dev.waybill.ledger.retention.Purges;
 import dev.waybill.ledger.retention.Retentions;
 import dev.waybill.ledger.search.AuditTrail;
@@ -25,7 +26,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
 /**
- * Purges runs once they have been ended for {@code waybill.retention}. Every node does so, and needs no lock for it: of two
+ * Purges runs once they have been ended for {@code waybill.retention}, and drops whatever else has had its time. Every node does so, and needs no lock for it: of two
  * that reach the same runs, one collides and leaves the rest of the sweep to the other.
  */
 @Component
@@ -42,6 +43,7 @@ public class Retention {
     private final SentMessages sentMessages;
     private final DeadLetterStore deadLetters;
     private final AuditTrail audit;
+    private final Forgetting forgetting;
     private final InstantSource clock;
     private final Memory memory;
 
@@ -56,6 +58,7 @@ public class Retention {
             SentMessages sentMessages,
             DeadLetterStore deadLetters,
             AuditTrail audit,
+            Forgetting forgetting,
             InstantSource clock,
             Memory memory,
             Chores chores) {
@@ -66,6 +69,7 @@ public class Retention {
         this.sentMessages = sentMessages;
         this.deadLetters = deadLetters;
         this.audit = audit;
+        this.forgetting = forgetting;
         this.clock = clock;
         this.memory = memory;
         chores.add("purging ended runs", this::runOnce);
@@ -83,7 +87,7 @@ public class Retention {
         if (more) {
             return restAfter(Duration.ofNanos(System.nanoTime() - began), Duration.between(from, reached.endedAt()));
         }
-        if (purges.purgeOutbox() || results.purgeSome() || audit.trim(ago(retentions.ofAudit()))) {
+        if (purges.purgeOutbox() || results.purgeSome() || forgetSome(retention) || audit.trim(ago(retentions.ofAudit()))) {
             return Duration.ofNanos(System.nanoTime() - began);
         }
         sentMessages.trim(clock.instant());
@@ -100,6 +104,14 @@ public class Retention {
     static Duration restAfter(Duration took, Duration span) {
         return Comparators.max(
                 Duration.ZERO, Comparators.min(took, span.dividedBy(2).minus(took)));
+    }
+
+    /** An erased run is purged early, but is a duplicate for as long as any other. */
+    private boolean forgetSome(Duration retention) {
+        return retentions
+                .ofIds()
+                .filter(time -> forgetting.forgetSome(ago(Comparators.max(time, retention))))
+                .isPresent();
     }
 
     private Instant ago(Duration time) {

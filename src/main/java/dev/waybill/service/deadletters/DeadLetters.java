@@ -200,15 +200,12 @@ public record DeadLetters(
         return letter;
     }
 
-    private static String nameOf(Letter letter) {
+    static String nameOf(Letter letter) {
         return "dead letter " + letter.id();
     }
 
     private void remove(Letter letter, AuditRecord record) {
-        audit.addWith(record, () -> {
-            store.delete(letter.id());
-            return true;
-        });
+        audit.addWith(record, () -> store.delete(letter.id()));
         queue.removeCopy(letter.id());
     }
 

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.core.mask.Mask;
 import dev.waybill.core.report.RunLabels;
+import dev.waybill.core.report.RunSubjects;
 import dev.waybill.core.run.InputKey;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.Setup;
@@ -55,6 +56,12 @@ public final class Requirements {
                             : workflow.input().normalized(request.input()));
         }
         requireLabels(workflow, request.input());
+        if (workflow.subject() != null) {
+            RunSubjects.flawIn(workflow, request.withDefaultsOf(workflow).input())
+                    .ifPresent(flaw -> {
+                        throw INVALID.because(flaw);
+                    });
+        }
         return workflow;
     }
 

@@ -29,6 +29,14 @@ class WarningsTest {
     }
 
     @Test
+    void aSubjectIsCheckedAgainstTheSchemaAndSpecified() {
+        home.fields("subject: ${input.custmer}\ninput: {type: object, properties: {customer: {type: string}}}");
+
+        assertThat(warnings(read("r"))).containsExactly("3 unknown-input");
+        assertThat(home.of(read("r")).facts()).map(Fact::topic).contains(Fact.Topic.SUBJECT);
+    }
+
+    @Test
     void soundStepsRaiseNone() {
         assertThat(warnings(
                         read("r"),

@@ -193,6 +193,7 @@ class OpenApiTest {
         get("admin", "/v1/dead-letters?limit=1", 200);
         get("admin", letter, 200);
         post("admin", letter + "/discard", "", 200);
+        post("admin", "/v1/erasures", "{\"subject\": \"nobody@example.com\"}", 200);
         get("admin", "/v1/audit?since=2020-01-01", 200);
     }
 

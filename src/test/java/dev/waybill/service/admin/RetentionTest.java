@@ -1,9 +1,9 @@
 package dev.waybill.service.admin;
 
+import static dev.waybill.testing.Purging.tablesHolding;
 import static dev.waybill.testing.Steps.step;
 import static dev.waybill.testing.Steps.undoable;
 import static dev.waybill.testing.Steps.write;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.core.run.Entry;
@@ -26,11 +26,9 @@ import dev.waybill.tools.sandbox.Behaviour;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -42,7 +40,6 @@ class RetentionTest {
     private final TestNode node = TestNode.shared();
     private final Ledger ledger = node.bean(Ledger.class);
     private final Purges purges = node.bean(Purges.class);
-    private final JdbcClient jdbc = node.bean(JdbcClient.class);
 
     private final String payload = "forget-" + s.name;
     private final String input = "{\"n\": \"k\", \"name\": \"" + payload + "\"}";
@@ -146,6 +143,32 @@ class RetentionTest {
     }
 
     @Test
+    void aForgottenRunLeavesOnlyTheAuditTrailAndFreesItsIdAndKeyButNotWithinItsKeyWindow() {
+        String id = "forgotten-" + s.name;
+        String held = "held-" + s.name;
+        s.workflow("key: ${input.n}\nkey-window: 36500d", write("a")).finish(held, "{\"n\": \"held\"}");
+        s.file("routes/inner-" + s.name + ".yaml", "workflow: inner-" + s.name + "\nowner: ops\nsteps:\n" + step("pause", "wait: 1ms"))
+                .workflow(
+                        "key: ${input.n}\nsubject: ${input.name}\nmask: [name]",
+                        write("a"),
+                        step("child", "workflow: inner-" + s.name))
+                .finish(id, input);
+        s.start(id + "-alias", input);
+        s.as("reviewer").get("/v1/runs/" + id + "?reveal=true");
+        Purging.purge(s, id);
+        assertThat(tablesHolding(id)).contains("entries", "reveals", "run_parents", "run_subjects", "runs");
+
+        s.property("waybill.forget-after", "1ms");
+        Purging.sweep(s, () -> tablesHolding(id).equals(List.of("audit_trail")));
+        s.property("waybill.forget-after", "never").reload();
+
+        assertThat(s.as("admin").run(id).status()).isEqualTo(404);
+        assertThat(s.as("admin").run(held).json().has("purgedAt")).isTrue();
+        assertThat(s.finish(id + "-alias", input).state()).isEqualTo("completed");
+        assertThat(s.story()).containsExactly("+a", "+a", "+a");
+    }
+
+    @Test
     void aSweepRestsLessWhereItWouldFallBehind() {
         Duration took = Duration.ofMillis(100);
 
@@ -226,19 +249,5 @@ class RetentionTest {
 
     private Instant now() {
         return node.clock().instant();
-    }
-
-    /** A row as text spells its bytes in hexadecimal. */
-    private List<String> tablesHolding(String text) {
-        return jdbc
-                .sql("SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema ORDER BY 1")
-                .query(String.class)
-                .list()
-                .stream()
-                .filter(table -> jdbc.sql("SELECT EXISTS (SELECT FROM " + table + " AS row WHERE row::text ~ ?)")
-                        .param(text + "|" + HexFormat.of().formatHex(text.getBytes(UTF_8)))
-                        .query(Boolean.class)
-                        .single())
-                .toList();
     }
 }

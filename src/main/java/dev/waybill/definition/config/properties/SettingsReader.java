@@ -19,10 +19,12 @@ import dev.waybill.support.text.Spelling;
 import dev.waybill.support.text.Worded;
 import io.netty.util.NetUtil;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -81,8 +83,13 @@ public final class SettingsReader {
         Settings.Lifetimes usual = Settings.Lifetimes.DEFAULT;
         return new Settings.Lifetimes(
                 waybill.get("retention", Durations::parsePositive, usual.payloads()),
-                waybill.get("forget-after", text -> text.strip().equals("never") ? null : Durations.parsePositive(text)),
+                waybill.get("forget-after", SettingsReader::unlessNever, Optional.<Duration>empty())
+                        .orElse(null),
                 waybill.section("audit").get("retention", Durations::parsePositive, usual.audit()));
+    }
+
+    private static Optional<Duration> unlessNever(String text) {
+        return text.strip().equals("never") ? Optional.empty() : Optional.of(Durations.parsePositive(text));
     }
 
     private Settings.Broker broker(Section broker) {

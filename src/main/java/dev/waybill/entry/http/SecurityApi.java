@@ -2,7 +2,10 @@ package dev.waybill.entry.http;
 
 import dev.waybill.core.audit.AuditRecord;
 import dev.waybill.definition.config.Client;
+import dev.waybill.entry.admission.RequestBody;
 import dev.waybill.ledger.search.AuditTrail;
+import dev.waybill.service.Document;
+import dev.waybill.service.admin.Erasures;
 import dev.waybill.service.audit.Audit;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -12,10 +15,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.HttpMediaTypeNotAcceptableException;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
+/** The audit trail and erasure. */
 @RestController
-record AuditApi(Audit audit, Downloads downloads) {
+record SecurityApi(Audit audit, Erasures erasures, Downloads downloads) {
+    @PostMapping("/v1/erasures")
+    Erasures.Report erase(HttpServletRequest request, @AuthenticationPrincipal Client client) throws IOException {
+        byte[] body = RequestBody.of(request);
+        return erasures.erase(() -> Document.read(body), client);
+    }
+
     /** Null if the answer is a download. */
     @GetMapping("/v1/audit")
     @Nullable
