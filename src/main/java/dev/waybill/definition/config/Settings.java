@@ -1,5 +1,6 @@
 package dev.waybill.definition.config;
 
+import com.google.common.collect.Maps;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Policy;
 import dev.waybill.definition.destination.Secret;
@@ -149,6 +150,27 @@ public record Settings(
         }
         String risk = action.riskAt(destination).word();
         return policies.containsKey(risk) ? risk : Policy.DEFAULT_NAME;
+    }
+
+    /** With each destination as that tenant has it, under its plain name. One that has other tenants only is absent. */
+    public Settings onlyFor(String tenant) {
+        Map<String, Destination> own =
+                Maps.transformValues(Destination.allFor(tenant, destinations), Destination::underItsPlainName);
+        return new Settings(
+                publicUrl,
+                broker,
+                lease,
+                lifetimes,
+                catchUp,
+                pools,
+                clients,
+                teams,
+                Map.copyOf(own),
+                policies,
+                canaries,
+                vars,
+                proxy,
+                oidc);
     }
 
     /** An external broker has its own users. One that it lets send requests, and that is no client, counts as an agent. */

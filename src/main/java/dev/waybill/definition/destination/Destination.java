@@ -61,8 +61,16 @@ public record Destination(
     }
 
     public Destination withTenants(Map<String, Destination> all) {
+        return named(name, all);
+    }
+
+    public Destination underItsPlainName() {
+        return named(baseOf(name), tenants);
+    }
+
+    private Destination named(String other, Map<String, Destination> all) {
         return new Destination(
-                name,
+                other,
                 address,
                 timeout,
                 idempotency,

@@ -25,8 +25,19 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A drill that has been asked for, and can be made. Making a plan starts nothing and sends nothing. */
-public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options options) {
+/**
+ * A drill that has been asked for, and can be made. Making a plan starts nothing and sends nothing.
+ *
+ * @param tenant the one in whose name all its trials act, if a destination of theirs has tenants
+ * @param settings as that tenant has them
+ */
+public record DrillPlan(
+        Source source,
+        Workflow workflow,
+        Inputs inputs,
+        Options options,
+        @Nullable String tenant,
+        Settings settings) {
     /**
      * The user's home, which is only read.
      *
@@ -54,9 +65,20 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
         if (workflow == null) {
             throw new ScratchException("The home has an " + Spelling.unknown("workflow", name, workflows.keySet()));
         }
-        var plan = new DrillPlan(source, workflow, inputs, options);
-        new Prerequisites(plan).require();
-        return plan;
+        var plan = new DrillPlan(
+                source, workflow, inputs, options, null, source.setup().settings());
+        var prerequisites = new Prerequisites(plan);
+        prerequisites.require();
+        return prerequisites
+                .tenant()
+                .map(tenant -> new DrillPlan(
+                        source,
+                        workflow,
+                        inputs,
+                        options,
+                        tenant,
+                        plan.settings().onlyFor(tenant)))
+                .orElse(plan);
     }
 
     /** The most runs that it makes: one with no fault, and one for each check of each write. */
@@ -99,10 +121,6 @@ public record DrillPlan(Source source, Workflow workflow, Inputs inputs, Options
             }
         }
         return all;
-    }
-
-    Settings settings() {
-        return source.setup().settings();
     }
 
     /** All that its steps, undos and lookups call. */

@@ -1,15 +1,22 @@
 package dev.waybill.tools.drill;
 
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.expression.Value;
 import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.schema.InputSchema;
 import dev.waybill.definition.workflow.Workflow;
+import dev.waybill.service.Refusal;
+import dev.waybill.service.runs.Requirements;
+import dev.waybill.service.runs.Submission;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Spelling;
 import dev.waybill.tools.scratch.ScratchException;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** What a plan has to meet before anything is started or sent. */
@@ -19,6 +26,36 @@ record Prerequisites(DrillPlan plan) {
         requireSteps();
         requireInput();
         requireWebhooks();
+    }
+
+    /** The one tenant that the input names, if a destination has tenants. */
+    Optional<String> tenant() {
+        List<Destination> shared = plan.destinations().stream()
+                .filter(destination -> !destination.tenants().isEmpty())
+                .toList();
+        if (shared.isEmpty()) {
+            return Optional.empty();
+        }
+        String tenant = tenantOf(0);
+        for (Destination destination : shared) {
+            if (destination.forTenant(tenant) == null || !Objects.equals(tenant, tenantOf(1))) {
+                throw new ScratchException("A drill of " + plan.workflow().name() + " acts for one tenant of "
+                        + destination.name() + ", which its \"tenant\" has to give for this input.");
+            }
+        }
+        return Optional.ofNullable(tenant);
+    }
+
+    private @Nullable String tenantOf(int trial) {
+        Workflow workflow = plan.workflow();
+        try {
+            return Requirements.tenantOf(
+                    new Submission(workflow.name(), null, plan.inputs().of(trial), null, null, null, null),
+                    workflow,
+                    null);
+        } catch (Refusal none) {
+            return null;
+        }
     }
 
     private void requireSteps() {

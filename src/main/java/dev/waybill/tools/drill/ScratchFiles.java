@@ -56,10 +56,18 @@ final class ScratchFiles {
         this.plan = plan;
         this.routes = new ReachedRoutes(plan);
         DrillPlan.Source source = plan.source();
-        source.home()
-                .values(source.arguments(), source.environment(), this::takenOver)
-                .forEach((name, value) ->
-                        properties.put(name, located(name, value).replace("${", "\\${")));
+        take(source.home().values(source.arguments(), source.environment(), this::takenOver));
+        if (plan.tenant() != null) {
+            // The tenant's own replace its destinations', so no run may act for another.
+            properties.put("waybill.clients." + ScratchHome.AGENT + ".tenants", plan.tenant());
+            String own = ".tenants." + plan.tenant() + ".";
+            source.home()
+                    .values(
+                            source.arguments(),
+                            source.environment(),
+                            name -> name.contains(own) && takenOver(name.replace(own, ".")))
+                    .forEach((name, value) -> take(Map.of(name.replace(own, "."), value)));
+        }
         properties.put("spring.datasource.url", ledger.url());
         properties.put("spring.datasource.username", requireNonNull(ledger.username()));
         properties.put(
@@ -111,6 +119,10 @@ final class ScratchFiles {
         home.furnish(files, own);
     }
 
+    private void take(Map<String, String> values) {
+        values.forEach((name, value) -> properties.put(name, located(name, value).replace("${", "\\${")));
+    }
+
     /** The jars, and the files that Camel routes read. */
     private static void shareLibrary(Home home, Path scratch) throws IOException {
         Path lib = home.root().resolve(Library.FOLDER);
@@ -139,6 +151,8 @@ final class ScratchFiles {
             String prefix = prefixOf(destination);
             if (name.startsWith(prefix)) {
                 return !name.startsWith(prefix + "guard.")
+                        && !name.startsWith(prefix + "tenants.")
+                        && !name.equals(prefix + "webhook.tenant")
                         && !(destination.address() instanceof Address.Http
                                 && WAY_IN.matcher(name.substring(prefix.length()))
                                         .matches());

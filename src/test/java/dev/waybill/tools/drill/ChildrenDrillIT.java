@@ -38,11 +38,19 @@ class ChildrenDrillIT {
                 http: DELETE /%<s/${result.id}
             """;
 
+    private static final String PROPERTIES = """
+            waybill.destinations.shop.timeout=3s
+            waybill.destinations.shop.url=%s
+            waybill.destinations.shop.auth.bearer=key-of-the-platform
+            waybill.destinations.shop.tenants.north.auth.bearer=key-of-north
+            waybill.destinations.shop.tenants.south.auth.bearer=key-of-south
+            """;
+
     @TempDir
     Path home;
 
     @Test
-    void theWritesOfChildrenAndGrandchildrenAreDrilledAndTidiedAway() throws Exception {
+    void theWritesOfChildrenAndGrandchildrenAreDrilledInTheirTenantsNameAndTidiedAway() throws Exception {
         Path routes = Files.createDirectories(home.resolve("routes"));
         Files.writeString(routes.resolve("ship.yaml"), workflow("ship", "parcels", "- {id: label, workflow: label}"));
         Files.writeString(routes.resolve("label.yaml"), workflow("label", "labels", ""));
@@ -51,10 +59,10 @@ class ChildrenDrillIT {
         try (var shop = new Sandbox(0, Behaviour.honest(), new Defects(Set.of(), Map.of(), Set.of("labels")))) {
             DrillPlan plan = new DrillHome(
                             home,
-                            workflow("order", "orders", "- {id: ship, workflow: ship}"),
-                            "waybill.destinations.shop.timeout=3s\nwaybill.destinations.shop.url=" + shop.url())
+                            workflow("order", "orders", "- {id: ship, workflow: ship}\ntenant: ${input.shop}"),
+                            PROPERTIES.formatted(shop.url()))
                     .plan(
-                            "{}",
+                            "{\"shop\": \"north\"}",
                             new DrillPlan.Options(Set.of("ship"), checks, null, Duration.ofMinutes(1), Duration.ZERO));
 
             DrillReport report = Drill.run(
@@ -76,6 +84,9 @@ class ChildrenDrillIT {
                     .filteredOn(verdict -> verdict.check() == Check.CRASH)
                     .as(report.toString())
                     .anyMatch(verdict -> verdict.observed() instanceof Observation.Held);
+            assertThat(shop.visits())
+                    .extracting(visit -> visit.header("Authorization"))
+                    .containsOnly("Bearer key-of-north");
             assertThat(leftovers)
                     .extracting(Leftover::step, Leftover::count)
                     .containsExactly(tuple("ship/label/write", 9));

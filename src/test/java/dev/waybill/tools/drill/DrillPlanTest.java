@@ -61,6 +61,19 @@ class DrillPlanTest {
     }
 
     @Test
+    void aDrillActsForOneTenantAtThatTenantsAddress() throws Exception {
+        var home = new DrillHome(
+                folder,
+                "workflow: order\nowner: ops\ntenant: ${input.shop}\nsteps: [{id: a, to: crm, http: POST /a}]",
+                PROPERTIES + "waybill.destinations.crm.tenants.north.url=https://north.test");
+
+        assertThat(home.plan("{\"shop\": \"north\"}", DrillHome.EVERYTHING).realWrites())
+                .containsOnlyKeys("crm (https://north.test)");
+        assertThatThrownBy(() -> home.plan("{\"shop\": \"west\"}", DrillHome.EVERYTHING))
+                .hasMessageContaining("acts for one tenant of crm");
+    }
+
+    @Test
     void anInputThatGivesEveryTrialTheSameKeyIsRefused() {
         assertThatThrownBy(() -> plan("""
                 key: ${input.order}
