@@ -87,6 +87,7 @@ class ClusterIT {
     private final Scenario orphaned = careful();
     private final Scenario limited =
             scenario(write("keyed")).workflow("limits: [{max: %d, per: 1h}]".formatted(RUNS), write("keyed"));
+    private final LongProcess process = new LongProcess(scenario(write("a")).destination("timeout", "6s"));
     private final Scenario interrupted = scenario(write("a"));
     private final Scenario handedOver = careful();
 
@@ -320,6 +321,7 @@ class ClusterIT {
     @Order(8)
     void theSurvivorFinishesTheRunsOfANodeThatWasKilledAndNoLimitIsPassed() throws Exception {
         bringUp();
+        process.begin(first);
         List<String> ids = inFlight(orphaned, applyThen(hang()), first);
         List<String> rivals = IntStream.range(0, 4 * RUNS)
                 .mapToObj(i -> limited.name + "-" + i)
@@ -342,6 +344,7 @@ class ClusterIT {
                 .until(() -> rivals.stream()
                         .allMatch(id -> new RunView(second.run(id).json()).atRest()));
         assertEachDidOnce(limited, "+keyed");
+        process.assertGoesOnAt(second);
     }
 
     @Test

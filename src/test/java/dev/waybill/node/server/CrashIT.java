@@ -56,6 +56,7 @@ class CrashIT {
                     Steps.step("pause", "wait: 3s")),
             write("last"));
     private final Scenario undoingAList = scenario(undoable("a", "each: ${[1, 2, 3]}"), write("last"));
+    private final LongProcess process = new LongProcess(scenario(write("a")));
     private final Scenario queued = scenario(write("keyed"));
     private final Scenario slow = scenario(write("a"), write("b"));
     private final Map<String, Scenario> frozen =
@@ -97,6 +98,7 @@ class CrashIT {
             moments.keySet().forEach(Scenario::start);
             branches.start();
             undoingAList.start();
+            process.begin(home.as("agent"));
             moments.forEach((scenario, route) -> scenario.reached(route, 1));
             branches.reached("POST a", 1);
             branches.reached("POST keyed", 2);
@@ -149,6 +151,11 @@ class CrashIT {
         assertThat(branches.story()).containsExactlyInAnyOrder("+keyed", "+keyed", "+keyed", "+a", "+last");
         assertThat(undoingAList.atRest().state()).isEqualTo("compensated");
         assertThat(undoingAList.story()).containsExactly("+a", "+a", "+a", "-a", "-a", "-a");
+    }
+
+    @Test
+    void childrenLocksSignalsAndFallbacksGoOnWhereTheyWere() {
+        process.assertGoesOnAt(home.as("agent"));
     }
 
     @Test

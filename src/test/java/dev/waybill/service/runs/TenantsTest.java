@@ -5,6 +5,7 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.Terminal;
+import dev.waybill.testing.Holds;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
@@ -12,6 +13,8 @@ import dev.waybill.tools.sandbox.Behaviour;
 import dev.waybill.tools.sandbox.Reply;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -79,6 +82,29 @@ class TenantsTest {
                 .until(() -> s.story().size() == 3 && status().path("backlog").asInt() == 1);
         s.as("admin").post("/v1/destinations/" + plain + "@south/resume", "");
         assertThat(s.until(s.name + "-paused", RunView::atRest).state()).isEqualTo("completed");
+    }
+
+    @Test
+    void oneWhoseCallsHangLeavesHalfOfThePoolToTheOthers() {
+        var release = new CountDownLatch(1);
+        s.property("waybill.pools." + s.name + ".workers", "8")
+                .workflow("tenant: '${input.shop}'\npool: " + s.name, write("a"));
+        s.world.always("POST a", Holds.heldBy(release, Behaviour.honest()));
+        try {
+            IntStream.range(0, 12).forEach(i -> s.start(s.name + "-" + i, input("north")));
+            s.reached("POST a", 4);
+
+            s.start(s.name, input("south"));
+
+            s.reached("POST a", 5);
+            assertThat(s.world.visits())
+                    .extracting(visit -> visit.header("Authorization"))
+                    .hasSize(5)
+                    .endsWith("Bearer key-of-south");
+        } finally {
+            release.countDown();
+        }
+        Scenario.patiently().until(() -> s.story().size() == 13);
     }
 
     @Test
