@@ -1,5 +1,7 @@
 package dev.waybill.tools.drill;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.definition.config.Home;
 import dev.waybill.definition.config.Settings;
@@ -117,7 +119,8 @@ public record DrillPlan(
             Workflow one = next.remove();
             if (all.putIfAbsent(one.name(), one) == null) {
                 one.children()
-                        .forEach(child -> next.add(source.setup().workflows().get(child.workflow())));
+                        .forEach(child -> next.add(
+                                requireNonNull(source.setup().workflows().get(child.workflow()))));
             }
         }
         return all;
