@@ -162,6 +162,7 @@ public record Settings(
                 lease,
                 lifetimes,
                 catchUp,
+                encryptionKeys,
                 pools,
                 clients,
                 teams,
