@@ -1,6 +1,7 @@
 package dev.waybill.ledger.search;
 
 import dev.waybill.core.audit.AuditRecord;
+import dev.waybill.support.text.Actors;
 import dev.waybill.support.text.TimeRange;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -62,12 +63,19 @@ public class AuditTrail {
         }));
     }
 
+    /** A name alone also finds the people who have it. A person's whole name finds them under every name that they have had. */
+    private static Where by(@Nullable String actor) {
+        return actor == null || Actors.identityOf(actor).equals(actor)
+                ? new Where().and("(actor = ? OR starts_with(actor, ? || '" + Actors.MARK + "'))", actor)
+                : new Where().and("right(actor, length(?)) = ?", Actors.identityOf(actor));
+    }
+
     /** Newest first. */
     public Page<AuditRecord> find(Filter filter, @Nullable String cursor, int size) {
         Where where = new Where()
                 .and("at >= ?", inUtc(filter.period().since()))
                 .and("at < ?", inUtc(filter.period().until()))
-                .and("actor = ?", filter.actor())
+                .and(by(filter.actor()))
                 .and("action = ?", filter.action())
                 .and("run = ?", filter.run());
         if (cursor != null) {

@@ -7,9 +7,11 @@ import java.util.regex.Pattern;
  * {@code ada@example.com (#3f9a1c2b7d4e)}, which no client can have: people read its first part, and its second tells them apart.
  */
 public final class Actors {
+    /** Between the two parts. */
+    public static final String MARK = " (#";
+
     private static final int LONGEST_NAME = 80;
     private static final int DIGITS = 12;
-    private static final String MARK = " (#";
 
     /** All that could pass for a second mark, a second person in a list, or one of Waybill's own prefixes. */
     private static final Pattern MISLEADING = Pattern.compile("[^\\p{L}\\p{M}\\p{N}@._+'-]+");

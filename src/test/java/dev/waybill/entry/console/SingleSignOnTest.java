@@ -13,6 +13,7 @@ import dev.waybill.testing.TestIssuer;
 import dev.waybill.testing.TestNode;
 import java.net.HttpCookie;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -36,16 +37,25 @@ class SingleSignOnTest {
 
         assertThat(arrived.html().expectFirst("[name=q]").val()).isEqualTo("a/b");
         assertThat(arrived.text(".who span")).isEqualTo("Zoë");
-        assertThat(s.as("admin")
-                        .get("/v1/audit?action=sign-in&actor=" + UrlEncoding.escape(Actors.person("Zoë", "id-Zoë")))
-                        .json()
-                        .findValuesAsString("target"))
-                .containsExactly("console, by single sign-on");
         assertThat(issuer.lastAuthorization.path("scope").asString()).isEqualTo("openid profile groups");
         assertThat(issuer.lastAuthorization.path("code_challenge_method").asString())
                 .isEqualTo("S256");
         assertThat(visitor.open("/sign-in/oidc?next=//127.0.0.1:1/x").text("h1"))
                 .isEqualTo("Inbox");
+    }
+
+    @Test
+    void theAuditTrailFindsASignInByItsNameOrByWhoItWas() {
+        issuer.trustedBy(s).reload();
+        signIn(person(s.name, "ops"));
+
+        for (String actor : List.of(s.name, Actors.person("renamed", "id-" + s.name))) {
+            assertThat(s.as("admin")
+                            .get("/v1/audit?action=sign-in&actor=" + UrlEncoding.escape(actor))
+                            .json()
+                            .findValuesAsString("target"))
+                    .containsExactly("console, by single sign-on");
+        }
     }
 
     @Test
