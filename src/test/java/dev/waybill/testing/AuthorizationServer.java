@@ -38,6 +38,7 @@ import org.springframework.security.oauth2.server.authorization.token.JwtEncodin
 import org.springframework.security.oauth2.server.authorization.token.OAuth2TokenCustomizer;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
 
 /**
  * Spring Authorization Server, with its own sign-in form. It knows the users ada (ops) and root (platform), and the clients waybill,
@@ -70,13 +71,9 @@ public class AuthorizationServer {
         return http.oauth2AuthorizationServer(server -> server.oidc(Customizer.withDefaults()))
                 .authorizeHttpRequests(requests -> requests.anyRequest().authenticated())
                 .formLogin(Customizer.withDefaults())
-                .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
-                    if (request.getRequestURI().equals("/oauth2/authorize")) {
-                        response.sendRedirect("/login");
-                    } else {
-                        response.setStatus(401);
-                    }
-                }))
+                .exceptionHandling(failures -> failures.defaultAuthenticationEntryPointFor(
+                        new LoginUrlAuthenticationEntryPoint("/login"),
+                        request -> request.getRequestURI().equals("/oauth2/authorize")))
                 .build();
     }
 

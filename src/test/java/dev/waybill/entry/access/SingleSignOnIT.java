@@ -198,7 +198,7 @@ class SingleSignOnIT {
         patiently()
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(browser.findElements(By.cssSelector(selector)))
-                        .as(() -> browser.getCurrentUrl() + "\n" + browser.getPageSource())
+                        .as(() -> browser.getCurrentUrl() + "\n" + browser.findElement(By.tagName("body")).getText())
                         .anyMatch(element -> element.getText().contains(text)));
     }
 }
