@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
 const [url, tool] = process.argv.slice(2);
-setTimeout(() => process.exit(1), 60_000).unref();
+setTimeout(() => process.exit(1), 30_000).unref();
 const callbacks = http.createServer((request, response) => response.end('You can close this page.')).listen(0, '127.0.0.1');
 await once(callbacks, 'listening');
 const redirectUrl = `http://127.0.0.1:${callbacks.address().port}/callback`;

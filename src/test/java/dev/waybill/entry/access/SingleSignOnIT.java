@@ -104,11 +104,11 @@ class SingleSignOnIT {
         browser.findElement(By.cssSelector("#decline summary")).click();
         browser.findElement(By.cssSelector("#decline [name=note]")).sendKeys("not this one");
         browser.manage().deleteAllCookies();
-        browser.findElement(By.cssSelector("#decline form button")).click();
+        browser.findElement(By.cssSelector("#decline form > button:last-child")).click();
         until("[role=status]", "Your session has ended");
         browser.findElement(By.cssSelector("#single-sign-on button")).click();
         until("[role=alert]", "What you typed is kept");
-        browser.findElement(By.cssSelector("#decline form button")).click();
+        browser.findElement(By.cssSelector("#decline form > button:last-child")).click();
 
         assertThat(s.until(ended -> ended.state().equals("failed"))
                         .json()
@@ -146,7 +146,7 @@ class SingleSignOnIT {
             signInAtTheIssuer("root");
 
             String result = lines.readLine();
-            assertThat(result).startsWith("{");
+            assertThat(result).as(browser::getCurrentUrl).startsWith("{");
             String id = Json.MAPPER.readTree(result).at("/structuredContent/id").asString();
             assertThat(s.until(id, RunView::atRest).json().path("client").asString())
                     .startsWith("root@example.com (#");
