@@ -33,5 +33,5 @@ await first.finishAuth(new URL(request.url, redirectUrl).searchParams.get('code'
 
 const signedIn = client();
 await signedIn.connect(transport());
-console.log(JSON.stringify(await signedIn.callTool({ name: tool, arguments: {} })));
+console.log(JSON.stringify(await signedIn.callTool({ name: tool, arguments: { id: 'by-the-host' } })));
 process.exit(0);

@@ -10,7 +10,6 @@ import dev.waybill.definition.config.Home;
 import dev.waybill.entry.console.Accessibility;
 import dev.waybill.entry.console.Chromium;
 import dev.waybill.node.server.Server;
-import dev.waybill.support.json.Json;
 import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.AuthorizationServer;
@@ -145,10 +144,8 @@ class SingleSignOnIT {
             browser.get(address);
             signInAtTheIssuer("root");
 
-            String result = lines.readLine();
-            assertThat(result).as(browser::getCurrentUrl).startsWith("{");
-            String id = Json.MAPPER.readTree(result).at("/structuredContent/id").asString();
-            assertThat(s.until(id, RunView::atRest).json().path("client").asString())
+            assertThat(lines.readLine()).contains("needs-review");
+            assertThat(s.until("by-the-host", RunView::atRest).json().path("client").asString())
                     .startsWith("root@example.com (#");
         } finally {
             host.destroy();
