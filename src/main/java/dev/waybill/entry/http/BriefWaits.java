@@ -17,7 +17,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class BriefWaits {
-    private static final Duration BRIEF = Duration.ofMillis(250);
+    /** Longer than a run takes on a busy node, which would otherwise get more work for being busy. */
+    private static final Duration BRIEF = Duration.ofSeconds(2);
 
     /** Half of Tomcat's, by default. */
     private static final int THREADS = 100;
