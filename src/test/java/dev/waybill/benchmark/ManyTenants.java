@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 record ManyTenants(Rig rig, ServedHome node, Table table) {
     private static final int CALLERS = 64;
     private static final int TURNS = 4;
+    private static final int STARTS = 3;
 
     static void measure(Path launcher, Scale scale, Table table) throws Exception {
         try (var rig = new Rig(launcher, scale)) {
@@ -51,15 +52,22 @@ record ManyTenants(Rig rig, ServedHome node, Table table) {
                         .map(line -> line.replace(".quick.", ".shops."))
                         .collect(joining("\n", "\n", "\nspring.config.import=optional:configtree:secrets\n")),
                 StandardOpenOption.APPEND);
-        String without = restart();
         Path secrets = Files.createDirectory(home.resolve("secrets"));
         int count = Math.max(2, rig.scale().count(10_000));
         for (int i = 0; i < count; i++) {
             Files.writeString(
                     secrets.resolve("waybill.destinations.shops.tenants.shop" + i + ".auth.bearer"), Job.newId());
         }
-        table.row(text("A start with %,d tenants", count), restart(), "2 s and 50 MiB more");
-        table.row("A start without them", without);
+        var with = new ArrayList<String>();
+        var without = new ArrayList<String>();
+        for (int turn = 0; turn < STARTS; turn++) {
+            Path aside = Files.move(secrets, home.resolve("aside"));
+            without.add(restart());
+            Files.move(aside, secrets);
+            with.add(restart());
+        }
+        table.row(text("Starts with %,d tenants", count), String.join("; ", with), "2 s and 50 MiB more");
+        table.row("Starts without them, in turns", String.join("; ", without));
     }
 
     private String restart() throws IOException {
@@ -71,7 +79,8 @@ record ManyTenants(Rig rig, ServedHome node, Table table) {
 
     /** The two take turns, so that a machine whose speed drifts slows both alike. */
     private void limits() throws Exception {
-        Measurement unused = load("limited", Throughput.COLD);
+        load("order", Throughput.COLD / 3);
+        load("limited", 2 * Throughput.COLD / 3);
         Measurement limited = load("limited", 1);
         Measurement free = load("order", 1);
         for (int turn = 1; turn < TURNS; turn++) {

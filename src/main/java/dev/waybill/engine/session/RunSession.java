@@ -153,14 +153,9 @@ public final class RunSession {
     }
 
     /** Stages a count against sliding limits, if one is due. */
-    public void count(Function<Run, Optional<LimitCount>> due, Instant now) {
-        if (due.apply(run).isPresent()) {
-            record(current -> due
-                    .apply(current)
-                    .<Entry>map(count -> count.against(claim -> journal.usedByOthers(claim, current.id(), now), now))
-                    .stream()
-                    .toList());
-        }
+    public synchronized void count(Function<Run, Optional<LimitCount>> due, Instant now) {
+        due.apply(run)
+                .ifPresent(count -> record(count.against(claim -> journal.usedByOthers(claim, run.id(), now), now)));
     }
 
     /** Takes the run's lock, or else notes whom it waits for. */

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -142,6 +144,17 @@ public final class Configuration {
 
     public Stream<Property> under(String prefix) {
         return inForce.values().stream().filter(property -> property.name().startsWith(prefix));
+    }
+
+    /** A loop, since each of thousands of tenants asks a dozen times. */
+    List<String> wordsAfter(String prefix) {
+        var words = new LinkedHashSet<String>();
+        for (String name : inForce.keySet()) {
+            if (name.startsWith(prefix)) {
+                words.add(StringUtils.substringBefore(name.substring(prefix.length()), '.'));
+            }
+        }
+        return List.copyOf(words);
     }
 
     /** @throws IllegalArgumentException if a placeholder has no value, or the value is no text */

@@ -32,11 +32,7 @@ public record Section(Configuration configuration, String path, Mistakes mistake
 
     /** The words that follow its prefix, in the order written. */
     public List<String> keys() {
-        return configuration
-                .under(path + ".")
-                .map(property -> property.name().substring(path.length() + 1).split("\\.", -1)[0])
-                .distinct()
-                .toList();
+        return configuration.wordsAfter(path + ".");
     }
 
     /** What {@code reader} makes of each section beneath this one, by the name that the user chose for it. */
