@@ -57,8 +57,13 @@ public record WriteDigests(UUID salt, String client, Destination destination) {
         return idOf("key " + client + " " + write.repeat() + " " + write.task() + " " + callersKey, keying);
     }
 
+    /** The id of a write without such a key. It follows from the run that last had its own key, or else from its workflow. */
+    public String idAfter(String predecessor, GuardedWrite write, UnaryOperator<String> keying) {
+        return idOf("after " + predecessor + " " + write.key(), keying);
+    }
+
     /** @param keying what an encrypted ledger makes of a digest */
-    public String idOf(String lineage, UnaryOperator<String> keying) {
+    private String idOf(String lineage, UnaryOperator<String> keying) {
         return Destination.baseOf(destination.name()) + "-"
                 + keying.apply(digest(lineage)).substring(0, 20);
     }

@@ -97,23 +97,25 @@ public class GuardedWrites {
         GuardedWrite write = digests.of(request, match, caller.repeat(), caller.task());
         Digests keying = ledger.encryption().digests();
         String namedId = caller.key() == null ? null : namedId(digests, caller.key(), write, keying);
-        for (int tries = 0; tries < MAX_TRIES; tries++) {
-            Taken taken = namedId == null ? null : byCallersKey(namedId, write);
+        String firstId = namedId != null ? namedId : digests.idAfter(match.workflow().name(), write, keying::stored);
+        Taken taken = write.task().isEmpty() ? startUnlessKnown(firstId, caller, request, match, write) : null;
+        for (int tries = 0; taken == null; tries++) {
+            if (tries == MAX_TRIES) {
+                throw Failures.unavailable("too many equal writes are arriving at once");
+            }
+            taken = namedId == null ? null : byCallersKey(namedId, write);
             if (taken == null) {
-                // Most keys have never had a run, so the first try does not look. After that the key's holder is read
-                // first, so that the
-                // search for earlier writes is sure to see that run too.
+                // Few keys have had a run, so the first try does not ask. Later ones ask before they search for
+                // earlier writes, so that the search is sure to see the key's holder too.
                 Optional<DuplicateIndex.Original> holder = tries == 0
                         ? Optional.empty()
                         : duplicates.byKey(match.workflow().name(), write.key(), write.essence());
                 taken = earlier(write, guard);
                 if (taken == null) {
                     holder.filter(DuplicateIndex.Original::holdsKey).ifPresent(old -> duplicates.freeKey(old.run()));
-                    String id = namedId != null
-                            ? namedId
-                            : digests.idOf("after "
-                                    + holder.map(DuplicateIndex.Original::run)
-                                            .orElse(match.workflow().name()) + " " + write.key(), keying::stored);
+                    String id = namedId != null || holder.isEmpty()
+                            ? firstId
+                            : digests.idAfter(holder.get().run(), write, keying::stored);
                     taken = start(id, caller, request, match, write);
                 } else if (taken.kind() == WriteReport.Kind.COPY
                         && namedId != null
@@ -121,11 +123,8 @@ public class GuardedWrites {
                     taken = null;
                 }
             }
-            if (taken != null) {
-                return ticket(guard, taken);
-            }
         }
-        throw Failures.unavailable("too many equal writes are arriving at once");
+        return ticket(guard, taken);
     }
 
     /**
@@ -213,6 +212,19 @@ public class GuardedWrites {
                 .findFirst()
                 .map(run -> new Taken(WriteReport.Kind.HELD, run))
                 .orElse(null);
+    }
+
+    /**
+     * Most writes are new, and the commit refuses one that is like an earlier one, so it is tried without a look. That will not do in a task, where
+     * unlike writes hold each other back too.
+     */
+    private @Nullable Taken startUnlessKnown(
+            String id, GuardCaller caller, Request request, Guard.Match match, GuardedWrite write) {
+        try {
+            return start(id, caller, request, match, write);
+        } catch (Refusal notForACopy) {
+            return null;
+        }
     }
 
     private @Nullable Taken start(
