@@ -236,9 +236,11 @@ class ManualTest {
                 .distinct()
                 .collect(Collectors.toMap(
                         name -> name,
-                        name -> name.equals("SHOP_WEBHOOK_SECRET")
-                                ? "whsec_" + "c2VjcmV0".repeat(4)
-                                : "the-secret-in-" + name));
+                        name -> switch (name) {
+                            case "SHOP_WEBHOOK_SECRET" -> "whsec_" + "c2VjcmV0".repeat(4);
+                            case "LEDGER_KEYS" -> "A".repeat(43) + "=";
+                            default -> "the-secret-in-" + name;
+                        }));
         Files.createDirectories(home.resolve("routes"));
         try {
             return Home.at(home).read(List.of(), environment);

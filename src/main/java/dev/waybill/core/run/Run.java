@@ -7,6 +7,7 @@ import dev.waybill.core.guard.Forwarding;
 import dev.waybill.core.review.Case;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
+import dev.waybill.core.review.Unreadable;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Value;
@@ -102,6 +103,10 @@ public record Run(
         var fold = new RunFold(this);
         entries.forEach(fold::apply);
         return fold.run();
+    }
+
+    public Run asUnreadable() {
+        return new RunFold(this).unreadable();
     }
 
     /** The run with the workflow and the input that the call at {@code key} was built from, which are those of its undo too. */

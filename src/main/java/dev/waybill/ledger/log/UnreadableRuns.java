@@ -1,9 +1,9 @@
 package dev.waybill.ledger.log;
 
+import dev.waybill.core.review.Unreadable;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.RunState;
-import dev.waybill.core.run.Unreadable;
 import dev.waybill.core.run.Version;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Ids;

@@ -1,10 +1,10 @@
 package dev.waybill.service.runs;
 
 import dev.waybill.core.decision.Signals;
+import dev.waybill.core.review.Unreadable;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.core.run.Run;
-import dev.waybill.core.run.Unreadable;
 import dev.waybill.definition.config.Client;
 import dev.waybill.engine.session.OutboxMessages;
 import dev.waybill.engine.session.RunJournal;

@@ -1,5 +1,8 @@
-package dev.waybill.core.run;
+package dev.waybill.core.review;
 
+import dev.waybill.core.run.Entry;
+import dev.waybill.core.run.Run;
+import dev.waybill.core.run.RunState;
 import dev.waybill.definition.workflow.Child;
 import dev.waybill.definition.workflow.Step;
 import dev.waybill.definition.workflow.Workflow;
@@ -52,11 +55,11 @@ public final class Unreadable {
         if (ended != null) {
             kept.add(ended);
         }
-        return new RunFold(Run.start(workflow, accepted)).unreadable().after(kept);
+        return Run.start(workflow, accepted).asUnreadable().after(kept);
     }
 
     /** Any of its steps that can write may have. */
-    static List<String> standing(Run run) {
+    public static List<String> standing(Run run) {
         if (run.state() == RunState.FAILED) {
             return List.of();
         }
