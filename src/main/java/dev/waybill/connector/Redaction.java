@@ -117,7 +117,9 @@ public final class Redaction {
             Address.PASSWORD.matcher(database.url()).results().forEach(found -> secrets.add(found.group()));
             Stream.ofNullable(database.password()).forEach(password -> secrets.add(password.reveal()));
         }
-        Optional.ofNullable(destination.webhook()).map(Webhook::secret).ifPresent(secret -> secrets.add(secret.reveal()));
+        Optional.ofNullable(destination.webhook())
+                .map(Webhook::secret)
+                .ifPresent(secret -> secrets.add(secret.reveal()));
         return secrets;
     }
 

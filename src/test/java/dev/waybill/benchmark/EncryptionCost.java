@@ -33,8 +33,8 @@ record EncryptionCost(Rig rig, ServedHome clear, ServedHome encrypted) {
             var cost = new EncryptionCost(
                     rig,
                     rig.startNode(Map.of()),
-                    rig.startNode(
-                            Map.of("waybill.encryption.keys", Base64.getEncoder().encodeToString(key))));
+                    rig.startNode(Map.of(
+                            "waybill.encryption.keys", Base64.getEncoder().encodeToString(key))));
             cost.rounds(WARMING_ROUNDS, scale.seconds(Throughput.COLD / WARMING_ROUNDS / 2));
             Pair measured = cost.rounds(ROUNDS, scale.seconds(TURN));
             assertThat(cost.encrypted

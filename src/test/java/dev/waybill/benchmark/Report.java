@@ -124,7 +124,8 @@ final class Report {
                 .param("original", original)
                 .param("apart", Math.max(1, (count + 99) / 100))
                 .update();
-        Stream.of("runs", "entries", "run_labels", "run_subjects").forEach(name -> run.accept("ALTER TABLE " + name + " SET UNLOGGED"));
+        Stream.of("runs", "entries", "run_labels", "run_subjects")
+                .forEach(name -> run.accept("ALTER TABLE " + name + " SET UNLOGGED"));
         CompletableFuture<Void> entries = CompletableFuture.runAsync(() -> {
             copy.accept(ENTRIES);
             run.accept("ALTER TABLE run_subjects DROP CONSTRAINT run_subjects_pkey");

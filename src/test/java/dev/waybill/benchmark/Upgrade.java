@@ -53,7 +53,8 @@ final class Upgrade {
                 FROM original OFFSET 0) AS entry
             """;
 
-    private static final String REFERENCES = "INSERT INTO run_references (reference, run) SELECT 'a-' || id, id FROM copies";
+    private static final String REFERENCES =
+            "INSERT INTO run_references (reference, run) SELECT 'a-' || id, id FROM copies";
 
     private Upgrade() {}
 
@@ -85,7 +86,8 @@ final class Upgrade {
                     "spring.datasource.password", password));
             double ready = (System.nanoTime() - start) / 1e9;
             String last = text("copy-%031d", runs);
-            assertThat(node.operator().get("/v1/runs?q=a-" + last).json().findValuesAsString("id")).contains(last);
+            assertThat(node.operator().get("/v1/runs?q=a-" + last).json().findValuesAsString("id"))
+                    .contains(last);
             assertThat(ledger.sql("SELECT count(*) FROM runs WHERE key = key_digest(id) AND accepted_at IS NOT NULL")
                             .query(Integer.class)
                             .single())

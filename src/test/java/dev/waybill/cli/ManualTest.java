@@ -234,13 +234,11 @@ class ManualTest {
                 .results()
                 .map(variable -> variable.group(1))
                 .distinct()
-                .collect(Collectors.toMap(
-                        name -> name,
-                        name -> switch (name) {
-                            case "SHOP_WEBHOOK_SECRET" -> "whsec_" + "c2VjcmV0".repeat(4);
-                            case "LEDGER_KEYS" -> "A".repeat(43) + "=";
-                            default -> "the-secret-in-" + name;
-                        }));
+                .collect(Collectors.toMap(name -> name, name -> switch (name) {
+                    case "SHOP_WEBHOOK_SECRET" -> "whsec_" + "c2VjcmV0".repeat(4);
+                    case "LEDGER_KEYS" -> "A".repeat(43) + "=";
+                    default -> "the-secret-in-" + name;
+                }));
         Files.createDirectories(home.resolve("routes"));
         try {
             return Home.at(home).read(List.of(), environment);

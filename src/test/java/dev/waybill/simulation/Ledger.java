@@ -242,8 +242,10 @@ final class Ledger {
             queue.add(new Queued(move.run(), move.joining(), place));
         } else if (move.behind() == null) {
             Queued gone = queued(move.run()).orElseThrow();
-            List<Queued> behind =
-                    queueOf(gone).dropWhile(other -> !other.equals(gone)).skip(1).toList();
+            List<Queued> behind = queueOf(gone)
+                    .dropWhile(other -> !other.equals(gone))
+                    .skip(1)
+                    .toList();
             behind.stream().filter(other -> other.isUnder(behind.get(0))).forEach(next -> wakeIfAtRest(next.run()));
             queue.remove(gone);
         } else if (!aheadOf(move.run()).equals(Optional.of(move.behind()))) {

@@ -89,7 +89,10 @@ final class LimitAudit {
                 run.id());
         int total = valueOf(limit.sum(), run).intValue()
                 + writers.values().stream()
-                        .filter(other -> other.run.workflow().name().equals(run.workflow().name())
+                        .filter(other -> other.run
+                                        .workflow()
+                                        .name()
+                                        .equals(run.workflow().name())
                                 && valueOf(limit.by(), other.run).equals(by)
                                 && other.rest(time.now()).compareTo(limit.per()) < 0
                                 && (!other.approved

@@ -50,7 +50,8 @@ final class Seeds {
             for (int done = 1; done <= homes; done++) {
                 played.get(done - 1).join().ifPresent(failures::add);
                 if (done == HOMES_TO_WARM_UP) {
-                    // A core idles while one thread of a seed wakes the next. Until now, the JIT compiler has needed that time.
+                    // A core idles while one thread of a seed wakes the next. Until now, the JIT compiler has needed
+                    // that time.
                     players.setCorePoolSize(2 * cores);
                 }
                 if (done % HOMES_OF_A_LINE == 0) {

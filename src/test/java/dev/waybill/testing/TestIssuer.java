@@ -146,7 +146,8 @@ public final class TestIssuer implements AfterEachCallback {
             case "/authorize" -> authorize(exchange);
             case "/userinfo" -> send(exchange, userInfo);
             case "/token" -> {
-                var claims = claims(Map.of(), "nonce", lastAuthorization.path("nonce").asString());
+                var claims = claims(
+                        Map.of(), "nonce", lastAuthorization.path("nonce").asString());
                 claims.putAll(signedIn);
                 send(exchange, Map.of("token_type", "Bearer", "access_token", "opaque", "id_token", token(claims)));
             }

@@ -21,8 +21,7 @@ public enum AuditAction implements Worded {
 
     /** Every action that a record can have, in alphabetical order. */
     public static List<String> allWords() {
-        return Stream.concat(
-                        Stream.of(CaseAction.values()).filter(CaseAction::chosen), Stream.<Worded>of(values()))
+        return Stream.concat(Stream.of(CaseAction.values()).filter(CaseAction::chosen), Stream.<Worded>of(values()))
                 .map(Worded::word)
                 .distinct()
                 .sorted()

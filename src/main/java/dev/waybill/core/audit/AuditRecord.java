@@ -41,10 +41,15 @@ public record AuditRecord(
     public static List<AuditRecord> in(Run before, List<Entry> entries, Run after) {
         var records = new ArrayList<AuditRecord>();
         for (Entry entry : entries) {
-            if (entry instanceof Entry.CaseResolved resolved && resolved.action().chosen()) {
+            if (entry instanceof Entry.CaseResolved resolved
+                    && resolved.action().chosen()) {
                 String place = after.findCase(resolved.id()).orElseThrow().key().describe();
                 records.add(onRun(
-                        resolved.at(), resolved.by(), resolved.action(), "case " + resolved.id() + " at " + place, after));
+                        resolved.at(),
+                        resolved.by(),
+                        resolved.action(),
+                        "case " + resolved.id() + " at " + place,
+                        after));
             } else if (entry instanceof Entry.Cancelled cancelled
                     // A cancelled task tells each of its runs twice: to halt, and that its turn has come.
                     && before.cancelled() == null

@@ -149,9 +149,7 @@ public record ChildLink(Run parent, Operation operation) {
     /** What a closed parent is left with if Waybill cannot find out how its child has ended. */
     public List<Entry> outOfTouch(Instant now) {
         return List.of(ChildSteps.word(
-                operation,
-                Answer.of(Outcome.UNKNOWN, "could not hear from its child, for a defect in Waybill"),
-                now));
+                operation, Answer.of(Outcome.UNKNOWN, "could not hear from its child, for a defect in Waybill"), now));
     }
 
     private Answer couldNotStart(String reason) {
@@ -230,7 +228,9 @@ public record ChildLink(Run parent, Operation operation) {
 
     private boolean owns(Run child) {
         return child.id().equals(childId())
-                && (child.purged() != null || child.unreadable() || parent.id().equals(child.family().parent()));
+                && (child.purged() != null
+                        || child.unreadable()
+                        || parent.id().equals(child.family().parent()));
     }
 
     private ReplyAddress address() {

@@ -47,8 +47,10 @@ public final class Consequences {
             case DECLINE ->
                 undo && kind == CaseKind.APPROVAL
                         ? "Do not undo " + step + ": what it did stays. Undoing goes on with the earlier steps."
-                        : (kind == CaseKind.APPROVAL ? "Never send " : "Refuse the result of ") + subject
-                                + (undoes ? ", stop the run" : ", and stop the run") + undoing;
+                        : (kind == CaseKind.APPROVAL ? "Never send " : "Refuse the result of ")
+                                + subject
+                                + (undoes ? ", stop the run" : ", and stop the run")
+                                + undoing;
             case EXTEND -> "Replace the limits that you name, and go on with " + subject + ". What is done is kept.";
             case RESEND ->
                 kind == CaseKind.STUCK

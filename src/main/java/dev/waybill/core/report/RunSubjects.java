@@ -64,7 +64,9 @@ public final class RunSubjects {
         if (subject.isContainer() || subject.isBoolean()) {
             throw new EvaluationException("it must be text or a number");
         }
-        String text = subject.isNull() ? "" : subject.isString() ? subject.stringValue().strip() : Json.canonical(subject);
+        String text = subject.isNull()
+                ? ""
+                : subject.isString() ? subject.stringValue().strip() : Json.canonical(subject);
         if (!text.isEmpty() && !InputKey.usable(text)) {
             throw new EvaluationException("it may have up to " + InputKey.MAX_LENGTH + " characters, none of them NUL");
         }

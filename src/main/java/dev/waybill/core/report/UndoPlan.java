@@ -20,7 +20,9 @@ public record UndoPlan(List<String> undone, List<String> staying, List<String> u
         var undone = new ArrayList<String>();
         var staying = new ArrayList<String>();
         var unspecified = new ArrayList<String>();
-        boolean tooLate = run.purged() != null || (run.unreadable() && run.ended() != null) || run.state().beyondCancelling();
+        boolean tooLate = run.purged() != null
+                || (run.unreadable() && run.ended() != null)
+                || run.state().beyondCancelling();
         for (String name : Lists.reverse(run.standing())) {
             OperationKey write = OperationKey.parse(name);
             Undo undo = tooLate

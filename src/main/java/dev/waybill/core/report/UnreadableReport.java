@@ -11,8 +11,8 @@ final class UnreadableReport {
 
     static List<StepReport> stepsOf(Run run) {
         return run.standing().stream()
-                .map(step ->
-                        new StepReport(step, StepState.UNKNOWN, null, null, Json.NULL, null, null, List.of(), List.of()))
+                .map(step -> new StepReport(
+                        step, StepState.UNKNOWN, null, null, Json.NULL, null, null, List.of(), List.of()))
                 .toList();
     }
 

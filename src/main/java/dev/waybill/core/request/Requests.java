@@ -132,8 +132,9 @@ public final class Requests {
 
     /** Those of the recipe for its endpoint or tool. */
     public static Optional<RecipeLimits.Match> limitsOn(@Nullable Request request, @Nullable Destination destination) {
-        RecipeLimits limits =
-                destination == null ? RecipeLimits.NONE : destination.admittance().limits();
+        RecipeLimits limits = destination == null
+                ? RecipeLimits.NONE
+                : destination.admittance().limits();
         if (request instanceof Request.Http http) {
             return limits.match(http.method(), http.path());
         }

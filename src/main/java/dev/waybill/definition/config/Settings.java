@@ -8,7 +8,6 @@ import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.workflow.Action;
 import dev.waybill.definition.workflow.Budget;
 import dev.waybill.definition.workflow.Call;
-import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -255,7 +255,8 @@ final class StepsReader {
 
     private @Nullable Child child(String id, Fields fields, Setting setting) {
         Vocabulary vocabulary = setting.vocabularyOf(fields);
-        Repetition repetition = Repetition.read(fields, setting, fields.condition("when", vocabulary.with(Variable.OP)));
+        Repetition repetition =
+                Repetition.read(fields, setting, fields.condition("when", vocabulary.with(Variable.OP)));
         var reader = new ChildReader(
                 fields,
                 vocabulary.with(Variable.OP),

@@ -196,7 +196,8 @@ public record WorkflowFile(@Nullable Workflow workflow, List<Mistake> mistakes, 
         Value value = fields.computed("subject", fields.findings().vocabulary(Variable.INPUT));
         return typed == null || value == null
                 ? null
-                : new Subject(value, typed instanceof Yaml.Scalar one ? one.text().strip() : Json.write(typed.json()));
+                : new Subject(
+                        value, typed instanceof Yaml.Scalar one ? one.text().strip() : Json.write(typed.json()));
     }
 
     private static Map<String, Value> labels(Yaml node, Findings findings) {

@@ -41,7 +41,10 @@ public record RecipeLimits(List<Recipe> recipes) {
     private Optional<Match> first(Function<Recipe.Target, Optional<ObjectNode>> parameters) {
         return recipes.stream()
                 .flatMap(recipe ->
-                        parameters.apply(recipe.target()).map(path -> new Match(recipe.name(), recipe.limits(), path)).stream())
+                        parameters
+                                .apply(recipe.target())
+                                .map(path -> new Match(recipe.name(), recipe.limits(), path))
+                                .stream())
                 .findFirst()
                 .filter(match -> !match.limits().isEmpty());
     }

@@ -19,8 +19,8 @@ public record MoveFolder(Path path, boolean besideEachFile) {
         Path path = Path.of(fixed.substring(0, fixed.lastIndexOf('/') + 1)).normalize();
         Path root = Path.of(uri.path());
         boolean hidden = fixed.matches("\\.[^./].*");
-        boolean outOfReach = uri.option("recursive").filter(Boolean::parseBoolean).isEmpty()
-                && rest.matches("[^/]*\\$\\{[^/]*/.*");
+        boolean outOfReach =
+                uri.option("recursive").filter(Boolean::parseBoolean).isEmpty() && rest.matches("[^/]*\\$\\{[^/]*/.*");
         if (root.resolve(path).normalize().equals(root) && !hidden && !outOfReach) {
             throw new IllegalArgumentException(
                     "the source would read the files that it has moved; begin move with a folder, as in move=done/${file:name}");

@@ -17,7 +17,8 @@ import org.springframework.stereotype.Component;
 public class IssuedTokens {
     private static final String VERDICT = Verdict.class.getName();
 
-    private record Verdict(String token, @Nullable Client client, @Nullable Refusal refusal) {}
+    private record Verdict(
+            String token, @Nullable Client client, @Nullable Refusal refusal) {}
 
     private final LiveSetup setup;
     private final SingleSignOn singleSignOn;

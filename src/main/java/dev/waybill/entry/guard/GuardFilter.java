@@ -82,8 +82,8 @@ record GuardFilter(
                 .flatMap(token -> setup.authenticate(token).stream())
                 .findFirst()
                 .or(() -> issued.clientOf(request, BearerTokens.ofAnySdk(request)))
-                .orElseThrow(() -> issued.refusalOf(
-                        request, "give your SDK a Waybill client's token in place of the provider's"));
+                .orElseThrow(() ->
+                        issued.refusalOf(request, "give your SDK a Waybill client's token in place of the provider's"));
         Guard guard = setup.get().guards().get(name);
         if (guard == null) {
             throw Refusal.Kind.NOT_FOUND.because(

@@ -93,7 +93,8 @@ public class Downloads implements AutoCloseable {
         } catch (RuntimeException e) {
             failures.refusalFor(e)
                     .ifPresentOrElse(
-                            refusal -> log.warn("a download of {}.csv broke off: {}", sheet.name(), refusal.getMessage()),
+                            refusal ->
+                                    log.warn("a download of {}.csv broke off: {}", sheet.name(), refusal.getMessage()),
                             () -> log.error("a download of {}.csv met a defect, and broke off", sheet.name(), e));
         } finally {
             if (!whole) {

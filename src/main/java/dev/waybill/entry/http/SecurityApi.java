@@ -35,7 +35,8 @@ record SecurityApi(Audit audit, Erasures erasures, Downloads downloads) {
             throws IOException, HttpMediaTypeNotAcceptableException {
         var query = new Parameters(
                 request,
-                Stream.concat(Audit.FILTERS.stream(), Stream.of("cursor", "limit")).toArray(String[]::new));
+                Stream.concat(Audit.FILTERS.stream(), Stream.of("cursor", "limit"))
+                        .toArray(String[]::new));
         AuditTrail.Filter filter = Audit.filter(query::text);
         if (Downloads.wantedBy(request)) {
             downloads.start(audit.export(filter, client), client, /* marked= */ false, request, response);

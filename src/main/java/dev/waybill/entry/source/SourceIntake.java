@@ -95,7 +95,10 @@ record SourceIntake(
                 source.name(),
                 kept(message.headers()));
         var letter = new DeadLetterStore.Letter(
-                refused.idFrom(identityOf(source, message)), Instant.ofEpochMilli(clock.millis()), envelope, message.body());
+                refused.idFrom(identityOf(source, message)),
+                Instant.ofEpochMilli(clock.millis()),
+                envelope,
+                message.body());
         if (refused.keep(letter, refusal, replyTo == null ? null : ReplyAddress.ofSource(source.name(), about))) {
             deadQueue.copy(letter);
         }

@@ -213,8 +213,10 @@ public class Encryption {
         return find(keys, recorded.key())
                 .orElseThrow(() -> MissingKeyException.of(recorded.key()))
                 .decrypt(recorded.digestKey(), RowId.DIGEST_KEY.text())
-                .orElseThrow(() -> new MissingKeyException("The encryption key " + Key.nameOf(recorded.key())
-                        + " does not open the ledger's digest key. Restore the table waybill.encryption from a backup."));
+                .orElseThrow(
+                        () -> new MissingKeyException(
+                                "The encryption key " + Key.nameOf(recorded.key())
+                                        + " does not open the ledger's digest key. Restore the table waybill.encryption from a backup."));
     }
 
     private static Optional<Key> find(List<Key> keys, int id) {

@@ -47,7 +47,8 @@ public record SeenEndpoints(JdbcClient jdbc, Ledger ledger, Memory memory) {
 
     /** The busiest first. */
     public List<Seen> at(String destination) {
-        return jdbc.sql(
+        return jdbc
+                .sql(
                         "SELECT * FROM endpoints_without_recipe WHERE destination = ? ORDER BY writes DESC, endpoint LIMIT ?")
                 .params(destination, MOST)
                 .query(Seen.class)

@@ -41,7 +41,13 @@ public class Counters {
             return BigDecimal.ZERO;
         }
         return jdbc.sql("SELECT used_by_others(?, ?, ?)")
-                .params(CounterChange.stored(claim.counter(), ledger.identity(), ledger.encryption().digests()), run, now.atOffset(ZoneOffset.UTC))
+                .params(
+                        CounterChange.stored(
+                                claim.counter(),
+                                ledger.identity(),
+                                ledger.encryption().digests()),
+                        run,
+                        now.atOffset(ZoneOffset.UTC))
                 .query(BigDecimal.class)
                 .single();
     }

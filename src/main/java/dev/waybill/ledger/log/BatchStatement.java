@@ -102,9 +102,19 @@ final class BatchStatement {
                             .text("run", write -> write.append().run())
                             .text(
                                     "fingerprint",
-                                    write -> write.stored(requireNonNull(write.accepted().guarded()).fingerprint()))
-                            .text("repeat", write -> write.stored(requireNonNull(write.accepted().guarded()).repeat()))
-                            .text("task", write -> write.stored(requireNonNull(write.accepted().guarded()).task())));
+                                    write -> write.stored(
+                                            requireNonNull(write.accepted().guarded())
+                                                    .fingerprint()))
+                            .text(
+                                    "repeat",
+                                    write -> write.stored(
+                                            requireNonNull(write.accepted().guarded())
+                                                    .repeat()))
+                            .text(
+                                    "task",
+                                    write -> write.stored(
+                                            requireNonNull(write.accepted().guarded())
+                                                    .task())));
             refusals.add("SELECT run FROM overtaken");
         }
         sql.add("refused AS (" + refusals + ")");

@@ -39,7 +39,8 @@ record DerivedRows(CommonTables sql) {
         ifAny(
                 writes,
                 write -> write.append().newReferences().stream()
-                        .map(text -> Reference.stored(text, write.append().run(), write.codec().digests())),
+                        .map(text -> Reference.stored(
+                                text, write.append().run(), write.codec().digests())),
                 this::reference);
         ifAny(writes, write -> write.labels().stream().filter(LabelChange::gained), this::label);
         ifAny(writes, write -> write.labels().stream().filter(change -> !change.gained()), this::unlabel);
@@ -48,7 +49,11 @@ record DerivedRows(CommonTables sql) {
                 write -> write.append().changedCases().stream()
                         .map(found -> new Filed(write.append().after(), found)),
                 this::file);
-        ifAny(writes, write -> write.append().newWaits().stream().map(wait -> new Wait(wait, write.stored(Ids.digest(wait.correlation())))), this::await);
+        ifAny(
+                writes,
+                write -> write.append().newWaits().stream()
+                        .map(wait -> new Wait(wait, write.stored(Ids.digest(wait.correlation())))),
+                this::await);
         ifAny(writes, write -> write.letters().stream(), this::post);
         ifAny(
                 writes,
@@ -59,7 +64,8 @@ record DerivedRows(CommonTables sql) {
         ifAny(writes, write -> write.subjects().stream(), this::attribute);
         ifAny(
                 writes,
-                write -> write.append().starts() && write.append().after().family().parent() != null
+                write -> write.append().starts()
+                                && write.append().after().family().parent() != null
                         ? Stream.of(write.append().after())
                         : Stream.empty(),
                 this::relate);
@@ -80,7 +86,9 @@ record DerivedRows(CommonTables sql) {
                         .text("client", run -> run.accepted().client())
                         .text("fingerprint", run -> run.stored(write.apply(run).fingerprint()))
                         .text("content", run -> run.stored(write.apply(run).content()))
-                        .text("digest_of_place", run -> run.stored(write.apply(run).place()))
+                        .text(
+                                "digest_of_place",
+                                run -> run.stored(write.apply(run).place()))
                         .text("repeat", run -> run.stored(write.apply(run).repeat()))
                         .text("task", run -> run.stored(write.apply(run).task())));
     }
@@ -219,10 +227,14 @@ record DerivedRows(CommonTables sql) {
     }
 
     private void relate(List<Run> children) {
-        sql.add("""
+        sql.add(
+                """
                 related AS (
                     INSERT INTO run_parents (run, parent) SELECT run, parent FROM %s WHERE run IN (SELECT run FROM appended))
-                """, new ColumnArrays<>(children).text("run", Run::id).text("parent", run -> run.family().parent()));
+                """,
+                new ColumnArrays<>(children)
+                        .text("run", Run::id)
+                        .text("parent", run -> run.family().parent()));
     }
 
     private void audit(List<AuditRecord> records) {

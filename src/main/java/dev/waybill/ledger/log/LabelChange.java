@@ -30,7 +30,9 @@ record LabelChange(String run, String label, boolean gained) {
                         onlyIn(old, now)
                                 .flatMap(label -> Stream.of(digests.sought(label.digest(ledger))))
                                 .map(digest -> new LabelChange(append.run(), digest, false)),
-                        onlyIn(now, old).map(label -> new LabelChange(append.run(), digests.stored(label.digest(ledger)), true)))
+                        onlyIn(now, old)
+                                .map(label ->
+                                        new LabelChange(append.run(), digests.stored(label.digest(ledger)), true)))
                 .toList();
     }
 

@@ -26,7 +26,8 @@ public record LockMove(
         if (run.workflow().lock() == null) {
             return null;
         }
-        boolean hadAPlace = !append.starts() && ChildSteps.isAtWork(append.before().run());
+        boolean hadAPlace =
+                !append.starts() && ChildSteps.isAtWork(append.before().run());
         if (!ChildSteps.isAtWork(run)) {
             return hadAPlace ? new LockMove(run.id(), null, List.of(), null) : null;
         }

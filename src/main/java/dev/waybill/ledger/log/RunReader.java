@@ -191,7 +191,8 @@ record RunReader(
                             byte[] body = row.getBytes("body");
                             String id = row.getString("id");
                             int seq = row.getInt("seq");
-                            RowId place = row.getBoolean("abridged") ? RowId.ofBrief(id, seq) : RowId.ofEntries(id, seq);
+                            RowId place =
+                                    row.getBoolean("abridged") ? RowId.ofBrief(id, seq) : RowId.ofEntries(id, seq);
                             List<Entry> entries = body == null
                                     ? null
                                     : EntryFormat.read(body, place, encryption).orElse(null);

@@ -26,41 +26,38 @@ record RunRows(CommonTables sql) {
             return;
         }
         ColumnArrays<Write> rows = indexed(writes, Write::append)
-                        .text("workflow", write -> write.accepted().workflow().name())
-                        .as(
-                                "int4",
-                                "version",
-                                write -> write.accepted().workflow().number())
-                        .text("client", write -> write.accepted().client())
-                        .time("accepted_at", write -> write.accepted().at())
-                        .bytes(
-                                "input_digest",
-                                write -> write.codec().digests().stored(requireNonNull(write.bytes().inputDigest())))
-                        .text("correlation_id", write -> write.accepted().correlationId())
-                        .text("key", write -> write.keyDigest() == null ? null : write.stored(write.keyDigest()))
-                        .text(
-                                "repeat_mark",
-                                write ->
-                                        write.occasion().map(RepeatMarker::mark).map(write::stored).orElse(null))
-                        .text(
-                                "named_task",
-                                write ->
-                                        write.occasion().map(RepeatMarker::task).orElse(null))
-                        .text("root", write -> write.append().after().family().root())
-                        .text("tenant", write -> write.accepted().tenant())
-                        .text("pool", write -> write.append().after().workflow().pool())
-                        .as("int4", "priority", write -> write.accepted().priority())
-                        .as(
-                                "uuid",
-                                "node",
-                                write -> write.append().custody() instanceof Custody.Unchanged ? node : null);
-        boolean mixed = writes.stream().anyMatch(write -> write.codec().digests().mixed());
+                .text("workflow", write -> write.accepted().workflow().name())
+                .as("int4", "version", write -> write.accepted().workflow().number())
+                .text("client", write -> write.accepted().client())
+                .time("accepted_at", write -> write.accepted().at())
+                .bytes(
+                        "input_digest",
+                        write -> write.codec()
+                                .digests()
+                                .stored(requireNonNull(write.bytes().inputDigest())))
+                .text("correlation_id", write -> write.accepted().correlationId())
+                .text("key", write -> write.keyDigest() == null ? null : write.stored(write.keyDigest()))
+                .text(
+                        "repeat_mark",
+                        write -> write.occasion()
+                                .map(RepeatMarker::mark)
+                                .map(write::stored)
+                                .orElse(null))
+                .text(
+                        "named_task",
+                        write -> write.occasion().map(RepeatMarker::task).orElse(null))
+                .text("root", write -> write.append().after().family().root())
+                .text("tenant", write -> write.accepted().tenant())
+                .text("pool", write -> write.append().after().workflow().pool())
+                .as("int4", "priority", write -> write.accepted().priority())
+                .as("uuid", "node", write -> write.append().custody() instanceof Custody.Unchanged ? node : null);
+        boolean mixed =
+                writes.stream().anyMatch(write -> write.codec().digests().mixed());
         if (mixed) {
             rows.text("plain_key", Write::keyDigest)
                     .bytes("plain_input", write -> write.bytes().inputDigest());
         }
-        sql.add(
-                """
+        sql.add("""
                 started AS (
                     INSERT INTO runs (id, workflow, version, client, accepted_at, input_digest, correlation_id, state, key, key_freed,
                                       key_until, pool, priority, node, wake_at, held_by, ended_at, repeat_mark, named_task, root, tenant)
@@ -76,8 +73,7 @@ record RunRows(CommonTables sql) {
                 """ + (mixed ? NO_PLAIN_HOLDER : "") + """
                     ON CONFLICT DO NOTHING
                     RETURNING id, number)
-                """,
-                rows);
+                """, rows);
     }
 
     void reindex(List<Append> appends) {
@@ -135,12 +131,16 @@ record RunRows(CommonTables sql) {
                                 write -> Ids.derive(
                                         write.accepted().seed(),
                                         "key " + write.append().seq()))
-                        .text("workflow", write -> write.append().after().workflow().name())
+                        .text(
+                                "workflow",
+                                write -> write.append().after().workflow().name())
                         .text("client", write -> write.accepted().client())
                         .bytes("input_digest", write -> write.codec().digests().stored(input.apply(write)))
                         .bytes("former_input", write -> write.codec().digests().former(input.apply(write)))
                         .text("key", write -> write.stored(requireNonNull(write.keyDigest())))
-                        .text("former_key", write -> write.codec().digests().former(requireNonNull(write.keyDigest()))));
+                        .text(
+                                "former_key",
+                                write -> write.codec().digests().former(requireNonNull(write.keyDigest()))));
     }
 
     void reindexCorrectedKeys(List<Append> appends) {

@@ -62,8 +62,7 @@ public record Write(
                 ? DuplicateIndex.digestOf(
                         append.after().essenceOf(append.after().accepted().input()))
                 : null;
-        List<Letter> letters =
-                news.stream()
+        List<Letter> letters = news.stream()
                 .map(outgoing -> letter(append.run(), reports(outgoing), outgoing, codec))
                 .toList();
         byte[] brief = EntryFormat.brief(append.entries(), append.weight());
@@ -114,13 +113,15 @@ public record Write(
 
     public static Letter letter(String run, boolean reports, Outgoing outgoing, Codec codec) {
         String team = outgoing instanceof Outgoing.ForTeam announcement ? announcement.team() : null;
-        String broker = outgoing instanceof Outgoing.Message message ? message.to().broker() : null;
+        String broker =
+                outgoing instanceof Outgoing.Message message ? message.to().broker() : null;
         RowId row = RowId.ofMessage(team, broker, reports ? run : null);
         Long line = outgoing instanceof Outgoing.Message message ? message.lineOf(run) : null;
         return new Letter(run, team, broker, reports, codec.encode(Json.MAPPER.writeValueAsBytes(outgoing), row), line);
     }
 
     private static boolean reports(Outgoing outgoing) {
-        return outgoing instanceof Outgoing.Message message && !message.to().name().equals(QueueNames.EVENTS);
+        return outgoing instanceof Outgoing.Message message
+                && !message.to().name().equals(QueueNames.EVENTS);
     }
 }

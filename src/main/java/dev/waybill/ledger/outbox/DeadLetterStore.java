@@ -68,7 +68,8 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
                                 letter.at().atOffset(ZoneOffset.UTC),
                                 now.atOffset(ZoneOffset.UTC),
                                 codec.encode(
-                                        Json.MAPPER.writeValueAsBytes(letter.envelope()), RowId.ofEnvelope(letter.id())))
+                                        Json.MAPPER.writeValueAsBytes(letter.envelope()),
+                                        RowId.ofEnvelope(letter.id())))
                         .param(body == null ? null : codec.encode(body, RowId.ofLetter(letter.id())))
                         .param(letter.envelope().run())
                         .update()

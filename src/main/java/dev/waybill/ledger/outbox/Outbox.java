@@ -42,10 +42,7 @@ public class Outbox {
     public record Taken(long id, int tries, Outgoing.ForTeam announcement) {}
 
     private record Row(
-            long id,
-            @Nullable String run,
-            @Nullable Long line,
-            Outgoing.Message message) {}
+            long id, @Nullable String run, @Nullable Long line, Outgoing.Message message) {}
 
     private final Map<Runnable, Predicate<Outgoing>> listeners = new ConcurrentHashMap<>();
     private final JdbcClient jdbc;
@@ -167,7 +164,8 @@ public class Outbox {
             return false;
         }
         memory.current().admit(this, COPIES * bytes);
-        List<Row> rows = jdbc.sql("""
+        List<Row> rows = jdbc
+                .sql("""
                 WITH sent AS (DELETE FROM outbox WHERE id = ANY (?) RETURNING id, team, broker, run, line, body)
                 -- Losing this commit costs only a repeat, which is not worth an fsync.
                 SELECT sent.* FROM sent, set_config('synchronous_commit', 'off', true) ORDER BY id
@@ -204,7 +202,9 @@ public class Outbox {
                         WHERE outbox.id = ANY (:ids) AND outbox.line = earlier.line AND outbox.id > earlier.id
                         """)
                                 .param("last", lined.get(lined.size() - 1).id())
-                                .param("ids", lined.stream().mapToLong(Waiting::id).toArray())
+                                .param(
+                                        "ids",
+                                        lined.stream().mapToLong(Waiting::id).toArray())
                                 .param(
                                         "lines",
                                         lined.stream()
@@ -246,9 +246,11 @@ public class Outbox {
                     long id = row.getLong("id");
                     int tries = row.getInt("tries");
                     stored.read(row, Outgoing.ForTeam.class)
-                            .ifPresentOrElse(message -> taken.add(new Taken(id, tries, message)), () -> damaged.add(id));
+                            .ifPresentOrElse(
+                                    message -> taken.add(new Taken(id, tries, message)), () -> damaged.add(id));
                 });
-        damaged.forEach(id -> jdbc.sql("DELETE FROM outbox WHERE id = ?").param(id).update());
+        damaged.forEach(
+                id -> jdbc.sql("DELETE FROM outbox WHERE id = ?").param(id).update());
         return taken;
     }
 

@@ -73,8 +73,7 @@ public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
 
     /** Nothing if its run has been purged, or it is damaged. */
     public Optional<Outgoing.Message> read(Taken taken) {
-        return jdbc.sql(
-                        """
+        return jdbc.sql("""
                         SELECT NULL AS team, ? AS broker, run, body FROM client_webhooks
                         WHERE id = ? AND NOT (SELECT purged FROM runs WHERE id = client_webhooks.run)
                         """)

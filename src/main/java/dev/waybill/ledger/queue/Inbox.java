@@ -91,7 +91,8 @@ public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
     public void store(String destination, List<Arrival> events, Instant now) {
         Codec codec = encryption.codec();
         Digests digests = codec.digests();
-        List<String> ids = events.stream().map(event -> Ids.digest(event.name())).toList();
+        List<String> ids =
+                events.stream().map(event -> Ids.digest(event.name())).toList();
         String[] stored = ids.stream().map(digests::stored).toArray(String[]::new);
         jdbc.sql("""
                         INSERT INTO inbox (destination, id, correlation, body, received_at, tenant, named)
@@ -199,13 +200,16 @@ public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
                         return Map.entry(
                                 event,
                                 Optional.ofNullable(row.getBytes("body"))
-                                        .flatMap(body -> encryption.decode(body, RowId.ofEvent(event.destination(), event.id())))
+                                        .flatMap(body ->
+                                                encryption.decode(body, RowId.ofEvent(event.destination(), event.id())))
                                         .map(body -> new String(body, UTF_8)));
                     })
                     .list();
             for (Map.Entry<Event, Optional<String>> found : page) {
                 Event event = found.getKey();
-                if (memory.briefly(() -> found.getValue().or(() -> textOf(event)).filter(unwanted)).isPresent()) {
+                if (memory.briefly(
+                                () -> found.getValue().or(() -> textOf(event)).filter(unwanted))
+                        .isPresent()) {
                     jdbc.sql("DELETE FROM inbox WHERE destination = ? AND id = ?")
                             .params(event.destination(), event.id())
                             .update();

@@ -172,8 +172,8 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 .param(
                         "bodies",
                         runs.stream()
-                                .map(stored ->
-                                        EntryFormat.write(Tombstone.of(stored.run(), keyDigestOf(stored.run()), erased, now)))
+                                .map(stored -> EntryFormat.write(
+                                        Tombstone.of(stored.run(), keyDigestOf(stored.run()), erased, now)))
                                 .toArray(byte[][]::new))
                 .param(
                         "cases",

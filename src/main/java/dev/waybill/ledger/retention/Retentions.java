@@ -24,7 +24,8 @@ public record Retentions(JdbcClient jdbc, LiveSetup setup, InstantSource clock) 
 
     /** Nothing if purged runs are never forgotten. */
     public Optional<Duration> ofIds() {
-        return Optional.of(longest("ids", requireNonNullElse(setup.settings().lifetimes().ids(), FOR_EVER)))
+        return Optional.of(longest(
+                        "ids", requireNonNullElse(setup.settings().lifetimes().ids(), FOR_EVER)))
                 .filter(longest -> !longest.equals(FOR_EVER));
     }
 

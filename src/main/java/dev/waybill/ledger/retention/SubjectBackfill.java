@@ -81,7 +81,8 @@ public class SubjectBackfill {
             return false;
         }
         String expression = Ids.digest(subject.source());
-        long from = jdbc.sql("SELECT coalesce(max(next_number), 0) FROM subject_backfills WHERE workflow = ? AND expression = ?")
+        long from = jdbc.sql(
+                        "SELECT coalesce(max(next_number), 0) FROM subject_backfills WHERE workflow = ? AND expression = ?")
                 .params(present.name(), expression)
                 .query(Long.class)
                 .single();
@@ -105,7 +106,9 @@ public class SubjectBackfill {
     private List<Integer> differingBefore(Version present, Subject subject) {
         return IntStream.range(1, present.number())
                 .filter(number -> {
-                    Subject earlier = definitions.workflow(new Version(present.name(), number)).subject();
+                    Subject earlier = definitions
+                            .workflow(new Version(present.name(), number))
+                            .subject();
                     return earlier == null || !earlier.source().equals(subject.source());
                 })
                 .boxed()
@@ -132,7 +135,8 @@ public class SubjectBackfill {
         List<SubjectRow> rows = runs.stream()
                 .flatMap(stored -> SubjectRow.of(stored.run(), subject, ledger.identity(), digests).stream())
                 .toList();
-        jdbc.sql("INSERT INTO run_subjects (subject, run) SELECT * FROM unnest(?::uuid[], ?::text[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING")
+        jdbc.sql(
+                        "INSERT INTO run_subjects (subject, run) SELECT * FROM unnest(?::uuid[], ?::text[]) ORDER BY 1, 2 ON CONFLICT DO NOTHING")
                 .params(
                         rows.stream().map(SubjectRow::subject).toArray(String[]::new),
                         rows.stream().map(SubjectRow::run).toArray(String[]::new))

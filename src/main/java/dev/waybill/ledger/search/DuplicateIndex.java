@@ -88,15 +88,10 @@ public record DuplicateIndex(JdbcClient jdbc, Ledger ledger) {
     /** The later run that took this run's key while it was free, and kept it. */
     public Optional<String> successorOf(String run) {
         // A run from before the ledger was encrypted has plain digests, and its successor may have keyed ones.
-        return jdbc
-                .sql("""
+        return jdbc.sql("""
                         SELECT workflow, key, input_digest AS input, number FROM runs
                         WHERE key IS NOT NULL AND (id = :run OR alias_of = :run)
-                        """)
-                .param("run", run)
-                .query(HeldKey.class)
-                .list()
-                .stream()
+                        """).param("run", run).query(HeldKey.class).list().stream()
                 .flatMap(own -> jdbc
                         .sql("""
                                 SELECT coalesce(alias_of, id) AS id, number FROM runs
@@ -176,6 +171,8 @@ public record DuplicateIndex(JdbcClient jdbc, Ledger ledger) {
     }
 
     private Optional<Original> first(JdbcClient.StatementSpec query, JsonNode input) {
-        return query.param("digests", digests().sought(digestOf(input))).query(Original.class).optional();
+        return query.param("digests", digests().sought(digestOf(input)))
+                .query(Original.class)
+                .optional();
     }
 }

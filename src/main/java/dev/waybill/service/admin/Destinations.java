@@ -83,7 +83,8 @@ public record Destinations(LiveSetup setup, Limiters limiters, LimiterStore shar
 
     /** Ends the cool-down of an open breaker, and leaves a pause as it is. */
     public Status probe(String name, Client client) {
-        return change(name, client, AuditAction.PROBE, "asked for a probe of", limiter -> limiter.probe(clock.instant()));
+        return change(
+                name, client, AuditAction.PROBE, "asked for a probe of", limiter -> limiter.probe(clock.instant()));
     }
 
     private Status change(String name, Client client, AuditAction action, String verb, Consumer<Limiter> change) {

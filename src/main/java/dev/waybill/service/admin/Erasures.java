@@ -67,7 +67,11 @@ public record Erasures(
         long pending = queue.pending(subject);
         eraseOutsideRuns(subject, pending, client);
         var report = new Report(Math.max(0, found.get() - pending), pending);
-        log.info("{} erased a subject: {} purged, {} pending", client.name(), Counts.of(report.erased(), "run"), pending);
+        log.info(
+                "{} erased a subject: {} purged, {} pending",
+                client.name(),
+                Counts.of(report.erased(), "run"),
+                pending);
         return report;
     }
 
@@ -95,7 +99,9 @@ public record Erasures(
 
     private void requireEarlierRunsIndexed() {
         long began = System.nanoTime();
-        for (Optional<String> unfinished = backfill.advance(); unfinished.isPresent(); unfinished = backfill.advance()) {
+        for (Optional<String> unfinished = backfill.advance();
+                unfinished.isPresent();
+                unfinished = backfill.advance()) {
             if (System.nanoTime() - began > PATIENCE.toNanos()) {
                 throw Failures.unavailable("the subjects of the earlier runs of " + unfinished.get()
                         + " are still being found, so an erasure could miss some");

@@ -87,7 +87,10 @@ public class Retention {
         if (more) {
             return restAfter(Duration.ofNanos(System.nanoTime() - began), Duration.between(from, reached.endedAt()));
         }
-        if (purges.purgeOutbox() || results.purgeSome() || forgetSome(retention) || audit.trim(ago(retentions.ofAudit()))) {
+        if (purges.purgeOutbox()
+                || results.purgeSome()
+                || forgetSome(retention)
+                || audit.trim(ago(retentions.ofAudit()))) {
             return Duration.ofNanos(System.nanoTime() - began);
         }
         sentMessages.trim(clock.instant());

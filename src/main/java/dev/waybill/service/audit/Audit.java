@@ -56,7 +56,10 @@ public record Audit(AuditTrail trail, InstantSource clock) {
     public Csv.Sheet export(AuditTrail.Filter filter, Client client) {
         requireAdmin(client);
         return new Csv.Sheet(
-                "audit", filter.period(), Csv.line(Stream.of("at", "actor", "action", "target")), new AbstractIterator<>() {
+                "audit",
+                filter.period(),
+                Csv.line(Stream.of("at", "actor", "action", "target")),
+                new AbstractIterator<>() {
                     private @Nullable Page<AuditRecord> last;
 
                     @Override

@@ -130,7 +130,9 @@ public record DeadLetters(
             store.release(letter.id());
             throw refused;
         }
-        remove(letter, AuditRecord.onRun(clock.instant(), client.name(), AuditAction.REPLAY, nameOf(letter), receipt.run()));
+        remove(
+                letter,
+                AuditRecord.onRun(clock.instant(), client.name(), AuditAction.REPLAY, nameOf(letter), receipt.run()));
         log.info(
                 "{} replayed the dead letter {} as the run {}",
                 client.name(),

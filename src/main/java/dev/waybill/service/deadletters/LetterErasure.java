@@ -89,7 +89,8 @@ public record LetterErasure(
         try {
             Submission request = source == null
                     ? Submission.of(Document.read(body))
-                    : new SourceMessage(body, requireNonNullElse(letter.envelope().headers(), Map.of()))
+                    : new SourceMessage(
+                                    body, requireNonNullElse(letter.envelope().headers(), Map.of()))
                             .requestAt(source);
             Workflow workflow = live.workflows().get(request.workflow());
             return workflow == null || workflow.subject() == null

@@ -97,7 +97,8 @@ public class GuardedWrites {
         GuardedWrite write = digests.of(request, match, caller.repeat(), caller.task());
         Digests keying = ledger.encryption().digests();
         String namedId = caller.key() == null ? null : namedId(digests, caller.key(), write, keying);
-        String firstId = namedId != null ? namedId : digests.idAfter(match.workflow().name(), write, keying::stored);
+        String firstId =
+                namedId != null ? namedId : digests.idAfter(match.workflow().name(), write, keying::stored);
         Taken taken = write.task().isEmpty() ? startUnlessKnown(firstId, caller, request, match, write) : null;
         for (int tries = 0; taken == null; tries++) {
             if (tries == MAX_TRIES) {

@@ -67,8 +67,8 @@ record CodeFlow(Issuer issuer, Oidc oidc, SignedTokens signed, String redirectUr
                 .state(secrets.state())
                 .build();
         try {
-            var login = (OAuth2LoginAuthenticationToken)
-                    requireNonNull(provider.authenticate(new OAuth2LoginAuthenticationToken(
+            var login = (OAuth2LoginAuthenticationToken) requireNonNull(
+                    provider.authenticate(new OAuth2LoginAuthenticationToken(
                             registration, new OAuth2AuthorizationExchange(request(registration, secrets), answer))));
             return personOf(login, published);
         } catch (OAuth2AuthenticationException failure) {
@@ -166,7 +166,8 @@ record CodeFlow(Issuer issuer, Oidc oidc, SignedTokens signed, String redirectUr
                 return Person.of(more, oidc);
             }
         } catch (IllegalArgumentException | IllegalStateException unusable) {
-            log.warn("an ID token has no {}, and the issuer told no more: {}", oidc.teamsClaim(), unusable.getMessage());
+            log.warn(
+                    "an ID token has no {}, and the issuer told no more: {}", oidc.teamsClaim(), unusable.getMessage());
         }
         return person;
     }

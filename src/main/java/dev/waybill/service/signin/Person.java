@@ -24,9 +24,9 @@ public record Person(String subject, String name, Set<String> groups, boolean gr
                 .orElse(subject);
         Object groups = at(claims, oidc.teamsClaim());
         // Entra ID's two ways to say "too many", of which the first is OpenID Connect's distributed claim.
-        boolean leftOut = (claims.get("_claim_names") instanceof Map<?, ?> elsewhere
-                        && elsewhere.containsKey(oidc.teamsClaim()))
-                || (claims.containsKey("hasgroups") && oidc.teamsClaim().equals(Oidc.DEFAULT_TEAMS_CLAIM));
+        boolean leftOut =
+                (claims.get("_claim_names") instanceof Map<?, ?> elsewhere && elsewhere.containsKey(oidc.teamsClaim()))
+                        || (claims.containsKey("hasgroups") && oidc.teamsClaim().equals(Oidc.DEFAULT_TEAMS_CLAIM));
         return new Person(
                 subject,
                 name,

@@ -47,22 +47,25 @@ record Publication(Map<String, Object> metadata, JWKSet keys) {
 
     static Map<String, Object> get(Oidc oidc, String url, @Nullable String bearer) {
         try {
-            return JSONObjectUtils.parse(IssuerHttp.<String>call(oidc.transport(), url, rest -> rest.build()
-                    .get()
-                    .uri(URI.create(url))
-                    .accept(MediaType.APPLICATION_JSON, MediaType.ALL)
-                    .headers(headers -> {
-                        if (bearer != null) {
-                            headers.setBearerAuth(bearer);
-                        }
-                    })
-                    .exchangeForRequiredValue((request, response) -> {
-                        if (!response.getStatusCode().is2xxSuccessful()) {
-                            throw new IllegalStateException(
-                                    url + " answered " + response.getStatusCode().value());
-                        }
-                        return new String(response.getBody().readAllBytes(), UTF_8);
-                    })));
+            return JSONObjectUtils.parse(IssuerHttp.<String>call(
+                    oidc.transport(),
+                    url,
+                    rest -> rest.build()
+                            .get()
+                            .uri(URI.create(url))
+                            .accept(MediaType.APPLICATION_JSON, MediaType.ALL)
+                            .headers(headers -> {
+                                if (bearer != null) {
+                                    headers.setBearerAuth(bearer);
+                                }
+                            })
+                            .exchangeForRequiredValue((request, response) -> {
+                                if (!response.getStatusCode().is2xxSuccessful()) {
+                                    throw new IllegalStateException(url + " answered "
+                                            + response.getStatusCode().value());
+                                }
+                                return new String(response.getBody().readAllBytes(), UTF_8);
+                            })));
         } catch (ResourceAccessException e) {
             throw new IllegalStateException(
                     url + " gave no answer: " + NestedExceptionUtils.getMostSpecificCause(e), e);

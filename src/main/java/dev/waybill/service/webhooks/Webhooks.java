@@ -135,7 +135,9 @@ public class Webhooks {
         }
         // Never from the request's Host, or a webhook that was signed for another receiver would pass.
         String url = requireNonNullElseGet(
-                webhook.url(), () -> publicUrl.get() + "/v1/webhooks/" + UrlEncoding.escape(destination.name()).replace("%40", "@"));
+                webhook.url(),
+                () -> publicUrl.get() + "/v1/webhooks/"
+                        + UrlEncoding.escape(destination.name()).replace("%40", "@"));
         new Signatures(
                         webhook,
                         received,

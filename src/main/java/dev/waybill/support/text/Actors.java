@@ -20,7 +20,8 @@ public final class Actors {
 
     public static String person(String name, String subject) {
         String plain = Excerpts.of(MISLEADING.matcher(name).replaceAll(" ").strip(), LONGEST_NAME);
-        return (plain.isEmpty() ? "someone" : plain) + MARK + Ids.digest(subject).substring(0, DIGITS) + ")";
+        return (plain.isEmpty() ? "someone" : plain) + MARK
+                + Ids.digest(subject).substring(0, DIGITS) + ")";
     }
 
     /** What stays when a person's name changes. */

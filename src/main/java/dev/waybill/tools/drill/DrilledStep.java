@@ -38,7 +38,8 @@ public record DrilledStep(List<Child> parents, Workflow workflow, Step step) {
 
     /** Its own name, and those of the steps above it. */
     Stream<String> names() {
-        return Stream.iterate(name(), name -> !name.isEmpty(), name -> name.substring(0, Math.max(0, name.lastIndexOf('/'))));
+        return Stream.iterate(
+                name(), name -> !name.isEmpty(), name -> name.substring(0, Math.max(0, name.lastIndexOf('/'))));
     }
 
     /** Its call and its undo, as people are told of them. */

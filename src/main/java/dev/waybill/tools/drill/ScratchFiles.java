@@ -120,7 +120,8 @@ final class ScratchFiles {
     }
 
     private void take(Map<String, String> values) {
-        values.forEach((name, value) -> properties.put(name, located(name, value).replace("${", "\\${")));
+        values.forEach(
+                (name, value) -> properties.put(name, located(name, value).replace("${", "\\${")));
     }
 
     /** The jars, and the files that Camel routes read. */

@@ -174,11 +174,7 @@ final class Trials {
             trial.end();
         }
         return new Verdict(
-                step.name(),
-                check,
-                trial.exercise().expected(),
-                observation,
-                Duration.between(began, Instant.now()));
+                step.name(), check, trial.exercise().expected(), observation, Duration.between(began, Instant.now()));
     }
 
     /** Has the workflow's own undos take back what they can. */

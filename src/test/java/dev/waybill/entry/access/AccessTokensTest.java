@@ -81,7 +81,8 @@ class AccessTokensTest {
         as(person("ada", "platform")).post("/v1/runs", s.request(s.name, "{}"));
         JsonNode found = s.atRest().openCase("approval");
 
-        assertThat(act(claims(person("renamed", "ops"), "sub", "id-ada"), found, "approve", "").detail())
+        assertThat(act(claims(person("renamed", "ops"), "sub", "id-ada"), found, "approve", "")
+                        .detail())
                 .contains("their own request");
         assertThat(act(claims(person("ada", "ops"), "sub", "another"), found, "approve", "")
                         .status())
@@ -97,14 +98,16 @@ class AccessTokensTest {
     void nobodyApprovesWhatTheyRevisedUnderAnotherName() {
         s.world.script("POST a", Behaviour.status(422));
         issuer.trustedBy(s).workflow("on-rejected: review", write("a", "approval: 'true'"));
-        JsonNode rejected = s.resolve(s.finish().openCase("approval"), "approve").openCase("rejected");
+        JsonNode rejected =
+                s.resolve(s.finish().openCase("approval"), "approve").openCase("rejected");
 
         assertThat(act(person("ada", "ops"), rejected, "revise", ", \"body\": {\"n\": 2}")
                         .status())
                 .isEqualTo(200);
 
         JsonNode again = s.atRest().openCase("approval");
-        assertThat(act(claims(person("renamed", "ops"), "sub", "id-ada"), again, "approve", "").detail())
+        assertThat(act(claims(person("renamed", "ops"), "sub", "id-ada"), again, "approve", "")
+                        .detail())
                 .contains("revised");
     }
 
@@ -181,7 +184,9 @@ class AccessTokensTest {
             Api.Answer refused = call(s.as(null), resource);
             assertThat(refused.status()).isEqualTo(401);
             assertThat(refused.header("WWW-Authenticate"))
-                    .isEqualTo("Bearer resource_metadata=\"%s\", scope=\"%s/access\"", url + METADATA + resource, url + resource);
+                    .isEqualTo(
+                            "Bearer resource_metadata=\"%s\", scope=\"%s/access\"",
+                            url + METADATA + resource, url + resource);
             JsonNode metadata = s.as(null).get(METADATA + resource).json();
             assertThat(metadata.path("resource").asString()).isEqualTo(url + resource);
             assertThat(metadata.path("authorization_servers")).containsExactly(Json.string(issuer.url()));
@@ -365,7 +370,8 @@ class AccessTokensTest {
     }
 
     private Api.Answer act(Map<String, Object> who, JsonNode found, String action, String more) {
-        return as(who).post("/v1/cases/" + found.path("id").asString() + "/" + action, "{\"note\": \"seen\"" + more + "}");
+        return as(who).post(
+                        "/v1/cases/" + found.path("id").asString() + "/" + action, "{\"note\": \"seen\"" + more + "}");
     }
 
     private void assertRefused(String token, String reason) {

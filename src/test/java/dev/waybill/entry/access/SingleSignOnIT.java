@@ -145,7 +145,10 @@ class SingleSignOnIT {
             signInAtTheIssuer("root");
 
             assertThat(lines.readLine()).contains("needs-review");
-            assertThat(s.until("by-the-host", RunView::atRest).json().path("client").asString())
+            assertThat(s.until("by-the-host", RunView::atRest)
+                            .json()
+                            .path("client")
+                            .asString())
                     .startsWith("root@example.com (#");
         } finally {
             host.destroy();
@@ -195,7 +198,8 @@ class SingleSignOnIT {
         patiently()
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(browser.findElements(By.cssSelector(selector)))
-                        .as(() -> browser.getCurrentUrl() + "\n" + browser.findElement(By.tagName("body")).getText())
+                        .as(() -> browser.getCurrentUrl() + "\n"
+                                + browser.findElement(By.tagName("body")).getText())
                         .anyMatch(element -> element.getText().contains(text)));
     }
 }

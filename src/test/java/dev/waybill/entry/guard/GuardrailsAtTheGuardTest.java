@@ -70,7 +70,10 @@ class GuardrailsAtTheGuardTest {
 
         assertThat(s.finish(s.name + "-first", "{\"amount\": 150}").state()).isEqualTo("completed");
 
-        assertThat(s.finish("{\"amount\": 51}").openCase("approval").path("reason").asString())
+        assertThat(s.finish("{\"amount\": 51}")
+                        .openCase("approval")
+                        .path("reason")
+                        .asString())
                 .contains("the limit for \"7\" is 200 in 1h, of which 150 is counted already");
         guard.open().runOf(guard.post("/orders/7/pay", "{\"amount\": 1}")).openCase("approval");
         assertThat(s.world.visits()).hasSize(1);

@@ -48,7 +48,9 @@ class DamagedRowsTest {
                 .hasSize(4);
         assertThat(s.act(approval, "approve").status()).isEqualTo(404);
         var admin = Visitor.signedIn("admin");
-        assertThat(List.of("/runs/" + s.name, "/cases/" + stuck.openCase("stuck").path("id").asString()))
+        assertThat(List.of(
+                        "/runs/" + s.name,
+                        "/cases/" + stuck.openCase("stuck").path("id").asString()))
                 .allSatisfy(page -> assertThat(admin.open(page).text("main")).contains("damaged"));
 
         JsonNode again = s.resolve(stuck.openCase("stuck"), "resend").openCase("stuck");
@@ -87,7 +89,9 @@ class DamagedRowsTest {
         damage(s.name, 0);
         JsonNode found = stuck(s.name).openCase("stuck");
 
-        assertThat(s.as("admin").post("/v1/runs/" + s.name + "-ended/cancel", "").status())
+        assertThat(s.as("admin")
+                        .post("/v1/runs/" + s.name + "-ended/cancel", "")
+                        .status())
                 .isEqualTo(409);
         assertThat(s.until(s.name + "-ended", RunView::atRest).state()).isEqualTo("completed");
         assertThat(s.as("admin").post("/v1/runs/" + s.name + "/cancel", "").status())
@@ -140,7 +144,8 @@ class DamagedRowsTest {
     }
 
     private RunView stuck(String id) {
-        return s.until(id, run -> run.json().path("cases").findValuesAsString("kind").contains("stuck"));
+        return s.until(
+                id, run -> run.json().path("cases").findValuesAsString("kind").contains("stuck"));
     }
 
     private static void damage(String run, int seq) {

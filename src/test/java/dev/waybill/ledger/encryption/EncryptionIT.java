@@ -113,14 +113,22 @@ class EncryptionIT {
         connections.setSchema("waybill");
         jdbc = JdbcClient.create(connections);
         Map.of(
-                        "spring.datasource.url", ledger.url(),
-                        "spring.datasource.username", ledger.username(),
-                        "spring.datasource.password", ledger.revealedPassword(),
-                        "waybill.clients.agent.destinations", "plain-" + s.name,
-                        "waybill.destinations.plain-" + s.name + ".guard.owner", "ops",
-                        "waybill.clients.agent.webhook.url", s.world.url() + "/down",
-                        "waybill.clients.agent.webhook.secret", FIRST,
-                        "waybill.teams.ops.webhook", s.world.url() + "/down")
+                        "spring.datasource.url",
+                        ledger.url(),
+                        "spring.datasource.username",
+                        ledger.username(),
+                        "spring.datasource.password",
+                        ledger.revealedPassword(),
+                        "waybill.clients.agent.destinations",
+                        "plain-" + s.name,
+                        "waybill.destinations.plain-" + s.name + ".guard.owner",
+                        "ops",
+                        "waybill.clients.agent.webhook.url",
+                        s.world.url() + "/down",
+                        "waybill.clients.agent.webhook.secret",
+                        FIRST,
+                        "waybill.teams.ops.webhook",
+                        s.world.url() + "/down")
                 .forEach(s::property);
         s.world.always("POST down", Behaviour.reply(Reply.of(500, "{}")));
         workflow("paid", "", "callback: {for: '${input.order}'}", "done: has(result.paid)");
@@ -191,7 +199,8 @@ class EncryptionIT {
                 .doesNotContainIgnoringCase(SECRET)
                 .doesNotContain(hex(SECRET))
                 .as("the digests by which a guess could be tested")
-                .contains(DuplicateIndex.keyDigest(ledger, "early@example.com"), new Label("who", "early").digest(ledger))
+                .contains(
+                        DuplicateIndex.keyDigest(ledger, "early@example.com"), new Label("who", "early").digest(ledger))
                 .doesNotContain(
                         DuplicateIndex.keyDigest(ledger, "hushed@example.com"),
                         new Label("who", SECRET).digest(ledger),
@@ -248,7 +257,8 @@ class EncryptionIT {
     }
 
     private void aNewKeyWaitsForTheLastNode() throws Exception {
-        jdbc.sql("INSERT INTO nodes (id, expires_at, first_key) SELECT gen_random_uuid(), 'infinity', key_id FROM encryption")
+        jdbc.sql(
+                        "INSERT INTO nodes (id, expires_at, first_key) SELECT gen_random_uuid(), 'infinity', key_id FROM encryption")
                 .update();
         node = start(SECOND + "," + FIRST);
         assertThat(metric("waybill_encryption_current", FIRST)).isOne();
@@ -269,7 +279,8 @@ class EncryptionIT {
                         WHERE run = 'over-encrypted' AND seq = 0
                         """).update();
 
-        JsonNode stuck = s.until("over-encrypted", run -> !run.json().path("cases").isEmpty())
+        JsonNode stuck = s.until(
+                        "over-encrypted", run -> !run.json().path("cases").isEmpty())
                 .openCase("stuck");
 
         assertThat(s.resolve(stuck, "close").state()).isEqualTo("closed");
@@ -296,7 +307,11 @@ class EncryptionIT {
         Encryption.requireKeys(jdbc, onlyNew);
         assertThat(count("run_references")).isZero();
         assertThat(s.start("after-the-purge", input("early")).id()).isEqualTo("early");
-        assertThat(s.as("admin").get("/v1/runs?q=hushed@example.com").json().at("/items/0/id").asString())
+        assertThat(s.as("admin")
+                        .get("/v1/runs?q=hushed@example.com")
+                        .json()
+                        .at("/items/0/id")
+                        .asString())
                 .isEqualTo("late");
         assertThat(dump()).doesNotContain(SECRET, hex(SECRET));
     }
@@ -352,7 +367,8 @@ class EncryptionIT {
 
     /** Every row of every table, with bytes in hexadecimal. */
     private String dump() {
-        return jdbc.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'waybill' ORDER BY 1")
+        return jdbc
+                .sql("SELECT tablename FROM pg_tables WHERE schemaname = 'waybill' ORDER BY 1")
                 .query(String.class)
                 .list()
                 .stream()

@@ -32,8 +32,9 @@ class KeyTest {
     /** A ledger outlasts the release that wrote it. */
     @Test
     void aStoredRowStillDecrypts() {
-        byte[] stored = HexFormat.of().parseHex("01606c7f914bcbc6d288a85dc6c938c7c4b742a475bf19d769f3de7a8c68cb59"
-                + "030a5da85d43f6dcb34350b2728e553f297e79c71932f65754b57b2d21eaa6a3");
+        byte[] stored = HexFormat.of()
+                .parseHex("01606c7f914bcbc6d288a85dc6c938c7c4b742a475bf19d769f3de7a8c68cb59"
+                        + "030a5da85d43f6dcb34350b2728e553f297e79c71932f65754b57b2d21eaa6a3");
 
         assertThat(key.decrypt(stored, RowId.ofEntries("a", 1).text())).hasValue(CLEAR);
     }

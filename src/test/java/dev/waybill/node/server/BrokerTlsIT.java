@@ -36,7 +36,8 @@ class BrokerTlsIT {
     private final int guardPort = TestHome.freePort();
 
     @Test
-    void theBrokerAndAGuardsPortSpeakOnlyTlsWithTheCertificateOfTheApiAndTakeUpARenewedOne(@TempDir Path keys) throws Exception {
+    void theBrokerAndAGuardsPortSpeakOnlyTlsWithTheCertificateOfTheApiAndTakeUpARenewedOne(@TempDir Path keys)
+            throws Exception {
         Identity first = Identity.generate(keys, "first");
         Identity renewed = Identity.generate(keys, "renewed");
         install(first);

@@ -16,9 +16,7 @@ import java.util.List;
 record LongProcess(Scenario s) {
     LongProcess {
         String child = s.name + "-child";
-        s.file(
-                "routes/" + child + ".yaml",
-                """
+        s.file("routes/" + child + ".yaml", """
                 workflow: %s
                 owner: ops
                 lock: %s

@@ -54,18 +54,22 @@ class ErasureTest {
     void noTableKeepsTheSubjectAndItsRequestIsStillADuplicate() {
         var events = new SignedEvents(s);
         s.workflow(
-                SUBJECT + "\nkey: ${input.who}\ntenant: ${input.who}\nlabels: {who: '${input.who}'}\noutput: '${input}'",
+                SUBJECT
+                        + "\nkey: ${input.who}\ntenant: ${input.who}\nlabels: {who: '${input.who}'}\noutput: '${input}'",
                 read("r", "query: '${input}'", "stale: 1h"),
                 write("a", BODY, "reference: '${result.who}'", "callback: {}", "done: has(result.paid)"),
                 write("b", BODY, "approval: 'true'"));
         s.start(s.name, input);
-        events.send(s.until(run -> run.states().contains("pending")).step("a"), "\"paid\": 1, \"who\": \"" + who + "\"");
+        events.send(
+                s.until(run -> run.states().contains("pending")).step("a"), "\"paid\": 1, \"who\": \"" + who + "\"");
         events.send("{\"about\": \"nothing\", \"who\": \"" + who + "\"}");
         events.send("{\"about\": \"nothing\", \"who\": \"" + other + "\"}");
         s.resolve(s.atRest().openCase("approval"), "approve", "\"message\": \"for " + who + "\"");
         var away = new ReplyAddress("away from " + s.name, ReplyAddress.Kind.QUEUE, "replies", null);
         node.bean(RunJournal.class)
-                .amend(s.name, run -> List.of(new Entry.ReplyRequested(node.clock().instant(), away, true)));
+                .amend(
+                        s.name,
+                        run -> List.of(new Entry.ReplyRequested(node.clock().instant(), away, true)));
         assertThat(tablesHolding(who)).contains("entries", "inbox", "outbox", "run_references", "runs");
 
         assertThat(Terminal.of("admin").succeed("erase", who).out()).contains("Erased 1 run.");
@@ -81,7 +85,9 @@ class ErasureTest {
                 .hasSize(2)
                 .allMatch(target -> target.matches("subject \\p{XDigit}{32}"));
         assertThat(node.bean(Outbox.class).relayOnly(away.broker(), owed -> {
-                    assertThat(owed).singleElement().matches(reply -> reply.body().contains("purged"));
+                    assertThat(owed)
+                            .singleElement()
+                            .matches(reply -> reply.body().contains("purged"));
                     return List.of();
                 }))
                 .isFalse();
@@ -99,7 +105,9 @@ class ErasureTest {
         assertThat(tablesHolding(who)).contains("entries", "dead_letters");
         s.resolve(s.atRest().openCase("exhausted"), "resend");
 
-        assertThat(s.world.visits("POST told")).last().matches(visit -> visit.text().contains(who));
+        assertThat(s.world.visits("POST told"))
+                .last()
+                .matches(visit -> visit.text().contains(who));
         awaitErasure();
         assertThat(tablesHolding(other)).containsExactly("entries");
     }
@@ -107,11 +115,9 @@ class ErasureTest {
     @Test
     void aChildsSubjectTakesItsParentAlongAndLeavesItsSiblings() {
         workflow("inner", SUBJECT, step("pause", "wait: 1ms"));
-        s.workflow(
-                "",
-                child("each: '${input.people}'", "input: {who: '${item}'}"),
-                write("last", "approval: 'true'"));
-        JsonNode approval = s.finish(Json.write(Map.of("people", List.of(who, other)))).openCase("approval");
+        s.workflow("", child("each: '${input.people}'", "input: {who: '${item}'}"), write("last", "approval: 'true'"));
+        JsonNode approval =
+                s.finish(Json.write(Map.of("people", List.of(who, other)))).openCase("approval");
 
         assertThat(erase(who)).isEqualTo(new Erasures.Report(0, 2));
         s.resolve(approval, "approve");
@@ -134,7 +140,8 @@ class ErasureTest {
 
         s.reached("POST told", 1);
         assertThat(s.world.visits("POST told").get(0).text()).contains(who);
-        assertThat(Specification.of(setup.workflows().get("after-" + s.name), setup).warnings())
+        assertThat(Specification.of(setup.workflows().get("after-" + s.name), setup)
+                        .warnings())
                 .map(Warning::rule)
                 .contains(Warning.Rule.NO_SUBJECT);
     }
@@ -170,8 +177,7 @@ class ErasureTest {
     void refusedRequestsGoByTheirSubjectOrElseByTheirText() {
         s.workflow(SUBJECT + "\ninput: {type: object, required: [amount]}", write("a"));
         List<String> gone = List.of(
-                DeadMail.send(s.request(s.name, input)),
-                DeadMail.send("no JSON, to=" + UrlEncoding.escape(who)));
+                DeadMail.send(s.request(s.name, input)), DeadMail.send("no JSON, to=" + UrlEncoding.escape(who)));
         List<String> kept = List.of(
                 DeadMail.send(s.request(s.name, "{\"who\": \"another\", \"count\": 17}")),
                 DeadMail.send("17 for not." + who));
@@ -193,9 +199,19 @@ class ErasureTest {
     void aStatementsResultGoesFromItsDatabase() {
         String database = "db-" + s.name;
         String statement = "to: " + database;
-        workflow("count", "output: '${steps.rows}'", step("rows", statement, "risk: read", "sql: SELECT result AS marker FROM waybill_operations"));
+        workflow(
+                "count",
+                "output: '${steps.rows}'",
+                step("rows", statement, "risk: read", "sql: SELECT result AS marker FROM waybill_operations"));
         s.property("waybill.destinations." + database + ".url", "embedded")
-                .workflow(SUBJECT, step("a", statement, "risk: write", "sql: SELECT :#who::text AS who", "params: {who: '${input.who}'}"))
+                .workflow(
+                        SUBJECT,
+                        step(
+                                "a",
+                                statement,
+                                "risk: write",
+                                "sql: SELECT :#who::text AS who",
+                                "params: {who: '${input.who}'}"))
                 .finish(input);
         Function<String, String> markers = id -> s.submit(
                         Json.write(Map.of("workflow", "count-" + s.name, "id", s.name + id)), "Prefer", "wait=30")
@@ -214,7 +230,9 @@ class ErasureTest {
     void aTenantLeavesTheAuditTrailAndWhatIsKeptOfItsDestinations() {
         String tenant = "shop-" + s.name;
         s.destination("tenants." + tenant + ".rate-limit", "100/s").steps(write("a"));
-        assertThat(s.as("admin").post("/v1/destinations/plain-" + s.name + "@" + tenant + "/pause", "").status())
+        assertThat(s.as("admin")
+                        .post("/v1/destinations/plain-" + s.name + "@" + tenant + "/pause", "")
+                        .status())
                 .isEqualTo(200);
 
         erase(tenant);
@@ -233,12 +251,15 @@ class ErasureTest {
             assertThat(s.submit(s.request(s.name, unusable)).detail()).startsWith("the input gives no usable subject");
         }
         assertThat(s.finish("{\"who\": null}").state()).isEqualTo("completed");
-        for (String body : List.of("{}", "{\"subject\": \" \"}", "{\"subject\": [1]}", "{\"subject\": \"a\\u0000\"}", "{\"subjet\": 1}")) {
+        for (String body : List.of(
+                "{}", "{\"subject\": \" \"}", "{\"subject\": [1]}", "{\"subject\": \"a\\u0000\"}", "{\"subjet\": 1}")) {
             assertThat(s.as("admin").post("/v1/erasures", body).status()).isEqualTo(400);
         }
-        assertThat(s.as("reviewer").post("/v1/erasures", "{\"subject\": 1}").status()).isEqualTo(403);
+        assertThat(s.as("reviewer").post("/v1/erasures", "{\"subject\": 1}").status())
+                .isEqualTo(403);
         for (String fixed : List.of("input.who", "{id: '${input.who}'}", "[ada]")) {
-            assertThat(WorkflowFile.read("workflow: w\nowner: ops\nsubject: " + fixed + "\nsteps:\n" + write("a")).mistakes())
+            assertThat(WorkflowFile.read("workflow: w\nowner: ops\nsubject: " + fixed + "\nsteps:\n" + write("a"))
+                            .mistakes())
                     .singleElement()
                     .matches(mistake -> mistake.message().startsWith("subject: "));
         }
@@ -267,7 +288,10 @@ class ErasureTest {
     }
 
     private String child(String... more) {
-        return step("child", Stream.concat(Stream.of("workflow: inner-" + s.name), Stream.of(more)).toArray(String[]::new));
+        return step(
+                "child",
+                Stream.concat(Stream.of("workflow: inner-" + s.name), Stream.of(more))
+                        .toArray(String[]::new));
     }
 
     private static String about(String person) {

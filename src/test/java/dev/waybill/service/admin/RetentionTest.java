@@ -147,7 +147,9 @@ class RetentionTest {
         String id = "forgotten-" + s.name;
         String held = "held-" + s.name;
         s.workflow("key: ${input.n}\nkey-window: 36500d", write("a")).finish(held, "{\"n\": \"held\"}");
-        s.file("routes/inner-" + s.name + ".yaml", "workflow: inner-" + s.name + "\nowner: ops\nsteps:\n" + step("pause", "wait: 1ms"))
+        s.file(
+                        "routes/inner-" + s.name + ".yaml",
+                        "workflow: inner-" + s.name + "\nowner: ops\nsteps:\n" + step("pause", "wait: 1ms"))
                 .workflow(
                         "key: ${input.n}\nsubject: ${input.name}\nmask: [name]",
                         write("a"),

@@ -122,20 +122,26 @@ class AuditTest {
         String filter = "?actor=" + UrlEncoding.escape(actor);
 
         JsonNode first = admin.get("/v1/audit" + filter + "&limit=2").json();
-        JsonNode second = admin.get("/v1/audit" + filter + "&cursor=" + first.get("next").asString())
+        JsonNode second = admin.get(
+                        "/v1/audit" + filter + "&cursor=" + first.get("next").asString())
                 .json();
         assertThat(first.findValuesAsString("target")).containsExactly("console 2", "console 1");
         assertThat(second.findValuesAsString("target")).containsExactly("console 0");
         assertThat(second.at("/items/0").propertyNames()).containsExactly("at", "actor", "action", "target");
 
-        String csv = Terminal.of("admin").succeed("audit", "--actor", actor, "--csv").out();
-        assertThat(csv.lines()).hasSize(4).startsWith("at,actor,action,target", began + ",'" + actor + ",sign-in,console 2");
+        String csv =
+                Terminal.of("admin").succeed("audit", "--actor", actor, "--csv").out();
+        assertThat(csv.lines())
+                .hasSize(4)
+                .startsWith("at,actor,action,target", began + ",'" + actor + ",sign-in,console 2");
         assertThat(Terminal.of("admin").succeed("audit", "--actor", actor).out())
                 .containsSubsequence("ACTOR", actor, "sign-in", "console 0");
         var visitor = Visitor.signedIn("admin");
         var page = visitor.open("/audit" + filter);
         assertThat(page.html().select(".rows strong").eachText()).containsExactly(actor, actor, actor);
-        assertThat(visitor.open(page.html().expectFirst("#export").attr("href")).response().body())
+        assertThat(visitor.open(page.html().expectFirst("#export").attr("href"))
+                        .response()
+                        .body())
                 .isEqualTo("\uFEFF" + csv);
     }
 

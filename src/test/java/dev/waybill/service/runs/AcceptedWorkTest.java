@@ -203,10 +203,11 @@ class AcceptedWorkTest {
         deliver("1", event("order", "paid"));
         JdbcClient jdbc = TestNode.shared().bean(JdbcClient.class);
         s.world.script("POST a", (visit, work) -> {
-            Scenario.patiently().until(() -> jdbc.sql("SELECT NOT fresh FROM callbacks WHERE run = ?")
-                    .param(s.name)
-                    .query(Boolean.class)
-                    .single());
+            Scenario.patiently()
+                    .until(() -> jdbc.sql("SELECT NOT fresh FROM callbacks WHERE run = ?")
+                            .param(s.name)
+                            .query(Boolean.class)
+                            .single());
             return Optional.of(work.get());
         });
 

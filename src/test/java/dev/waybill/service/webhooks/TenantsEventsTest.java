@@ -76,7 +76,11 @@ class TenantsEventsTest {
                 "workflow: %s\nowner: ops\nsteps:\n%s"
                         .formatted(
                                 s.name,
-                                write("a", "to: plain-" + s.name, "done: result.paid", "callback: {for: '${input.n}'}")));
+                                write(
+                                        "a",
+                                        "to: plain-" + s.name,
+                                        "done: result.paid",
+                                        "callback: {for: '${input.n}'}")));
         assertThat(Terminal.BARE
                         .run("check", "--home", TestNode.shared().home().root().toString())
                         .toString())

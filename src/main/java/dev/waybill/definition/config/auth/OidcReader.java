@@ -67,7 +67,8 @@ public final class OidcReader {
             throw new IllegalArgumentException("an issuer's address has no user, no ? and no #");
         }
         if (url.getPath().contains("/.well-known/")) {
-            throw new IllegalArgumentException("this is the address of its metadata; leave out /.well-known/ and the rest");
+            throw new IllegalArgumentException(
+                    "this is the address of its metadata; leave out /.well-known/ and the rest");
         }
         if (!ServerAddress.isConfidential(url)) {
             throw new IllegalArgumentException(
@@ -82,7 +83,8 @@ public final class OidcReader {
             String subject = all.section(name).get("subject", text -> text);
             String holder = subject == null ? null : names.putIfAbsent(subject, name);
             if (holder != null) {
-                all.section(name).mistake("subject", "the client " + holder + " has the same subject; give each its own");
+                all.section(name)
+                        .mistake("subject", "the client " + holder + " has the same subject; give each its own");
             }
         }
         return Map.copyOf(names);

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads {@code waybill.destinations.<name>.tenants.<tenant>.*}. A tenant has its destination's properties wherever it has none of its own. */
-record TenantReader(DestinationReader reader, Section destination, Destination common, WebhookReader.Template webhooks) {
+record TenantReader(
+        DestinationReader reader, Section destination, Destination common, WebhookReader.Template webhooks) {
     static final String WEBHOOK_SECRET = "webhook.secret";
 
     /** The first words of the properties that a tenant may have. */

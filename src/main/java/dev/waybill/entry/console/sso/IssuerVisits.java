@@ -79,7 +79,11 @@ public class IssuerVisits {
         }
         String next = BASE64.encode(form.text("next").getBytes(UTF_8));
         String content = String.join(
-                ".", secrets.state(), secrets.nonce(), secrets.verifier(), next.length() > MAX_RETURN_LENGTH ? "" : next);
+                ".",
+                secrets.state(),
+                secrets.nonce(),
+                secrets.verifier(),
+                next.length() > MAX_RETURN_LENGTH ? "" : next);
         setCookie(content, LONGEST, request, response);
         return address;
     }

@@ -96,8 +96,9 @@ public final class FaultProxy implements AutoCloseable {
             return Optional.of(newToken(destination));
         }
         Trial trial = trials.get(requireNonNullElse(visit.header("X-Correlation-Id"), ""));
-        Optional<RequestPurpose> purpose =
-                trial == null || trial.over() ? Optional.empty() : RequestPurpose.of(visit, destination, trial.family());
+        Optional<RequestPurpose> purpose = trial == null || trial.over()
+                ? Optional.empty()
+                : RequestPurpose.of(visit, destination, trial.family());
         if (trial == null || purpose.isEmpty()) {
             return Optional.of(STRAY);
         }

@@ -77,11 +77,7 @@ record Field(
             return "Masked. Left as it is, it keeps its real value.";
         }
         String description = shape().word("description").strip();
-        return String.join(
-                        " ",
-                        description.replaceFirst("(?<=[^.!?])$", "."),
-                        shape().rule(kind),
-                        shape().fallback())
+        return String.join(" ", description.replaceFirst("(?<=[^.!?])$", "."), shape().rule(kind), shape().fallback())
                 .strip();
     }
 
