@@ -3,6 +3,7 @@ package dev.waybill.ledger.encryption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
+import com.google.crypto.tink.AccessesPartialKey;
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.InsecureSecretKeyAccess;
 import com.google.crypto.tink.KeysetHandle;
@@ -28,6 +29,7 @@ import java.util.UUID;
  * One of {@code waybill.encryption.keys}. It encrypts with XAES-256-GCM, since plain AES-GCM allows only 2^32 messages
  * under a key, and a busy ledger has that many rows within weeks.
  */
+@AccessesPartialKey
 final class Key {
     private static final int BYTES = 32;
 
