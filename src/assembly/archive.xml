@@ -21,6 +21,10 @@
       <source>README.md</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>CHANGELOG.md</source>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -50,7 +54,12 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <directory>src/main/resources/providers</directory>
+      <directory>src/main/resources</directory>
+      <includes>
+        <include>answers/**</include>
+        <include>providers/**</include>
+        <include>recipes/**</include>
+      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

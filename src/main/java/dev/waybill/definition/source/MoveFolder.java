@@ -30,7 +30,7 @@ public record MoveFolder(Path path, boolean besideEachFile) {
 
     /** Whether this folder, below the source's, holds files that were taken. */
     public boolean is(Path folder, Path root) {
-        return besideEachFile && !path.toString().isEmpty()
+        return (besideEachFile && !path.toString().isEmpty())
                 ? folder.endsWith(path.toString().replaceFirst("^(\\.\\./)+", ""))
                 : folder.equals(root.resolve(path).normalize());
     }
