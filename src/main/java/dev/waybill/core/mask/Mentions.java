@@ -14,15 +14,26 @@ public record Mentions(String value) {
 
     /** Never for a value that is not distinctive. */
     public boolean areIn(String text) {
-        return distinctive() && Decoded.layersOf(text).stream().anyMatch(layer -> standsIn(layer.text()));
+        // Where an address is escaped, a plus before it is a form's space.
+        String joiners = text.contains(value) ? "'+" : "'";
+        return distinctive() && Decoded.layersOf(text).stream().anyMatch(layer -> standsIn(layer.text(), joiners));
     }
 
-    private boolean standsIn(String text) {
+    private boolean standsIn(String text, String joiners) {
         for (int start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + 1)) {
-            if (MaskedValues.standsAlone(text, start, start + value.length())) {
+            if (MaskedValues.standsAlone(text, start, start + value.length())
+                    && !endsAnotherAddress(text, start, joiners)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** As {@code neil@example.com} ends {@code o'neil@example.com}. */
+    private boolean endsAnotherAddress(String text, int start, String joiners) {
+        return value.contains("@")
+                && start >= 2
+                && joiners.indexOf(text.charAt(start - 1)) >= 0
+                && Character.isLetterOrDigit(text.charAt(start - 2));
     }
 }

@@ -2,6 +2,7 @@ package dev.waybill.ledger.outbox;
 
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.ledger.encryption.Encryption;
+import dev.waybill.ledger.log.Write;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** What each client's webhook has yet to take. A message goes when it is delivered, or with its run's purge. */
+/** What each client's webhook has yet to take. A message goes when it is delivered, or when its retention is over. */
 @Component
 public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
     private static final int MOVED_AT_ONCE = 200;
@@ -17,6 +18,8 @@ public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
 
     /** A message that this node may try to deliver until its time is up. */
     public record Taken(long id, int tries, long bytes) {}
+
+    public record Held(long id, String run, long bytes) {}
 
     public record Backlog(String client, long count, Instant oldest) {}
 
@@ -30,7 +33,8 @@ public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
                 ), queued AS (
                     INSERT INTO client_webhooks (id, client, run, body, since, due_at)
                     SELECT moved.id, runs.client, moved.run, moved.body, :now, :now
-                    FROM moved JOIN runs ON runs.id = moved.run WHERE NOT runs.purged
+                    FROM moved JOIN runs ON runs.id = moved.run
+                    WHERE NOT runs.purged OR (SELECT true FROM erasures WHERE run = moved.run LIMIT 1)
                 )
                 SELECT count(*) FROM moved
                 """)
@@ -71,16 +75,36 @@ public record WebhookQueue(JdbcClient jdbc, Encryption encryption) {
                 .list();
     }
 
-    /** Nothing if its run has been purged, or it is damaged. */
-    public Optional<Outgoing.Message> read(Taken taken) {
-        return jdbc.sql("""
-                        SELECT NULL AS team, ? AS broker, run, body FROM client_webhooks
-                        WHERE id = ? AND NOT (SELECT purged FROM runs WHERE id = client_webhooks.run)
-                        """)
-                .params(ReplyAddress.WEBHOOKS, taken.id())
+    /** Nothing if it has gone, or is damaged. */
+    public Optional<Outgoing.Message> read(long id) {
+        return jdbc.sql("SELECT NULL AS team, ? AS broker, run, body FROM client_webhooks WHERE id = ?")
+                .params(ReplyAddress.WEBHOOKS, id)
                 .query((row, n) -> new StoredMessages(encryption).read(row, Outgoing.Message.class))
                 .optional()
                 .flatMap(message -> message);
+    }
+
+    public List<Held> about(List<String> runs) {
+        return jdbc.sql("SELECT id, run, length(body) AS bytes FROM client_webhooks WHERE run = ANY (?::text[])")
+                .param((Object) runs.toArray(String[]::new))
+                .query(Held.class)
+                .list();
+    }
+
+    /** It keeps its turn. Returns false if it has gone. */
+    public boolean rewrite(Held held, Outgoing.Message message) {
+        Write.Letter letter = Write.letter(held.run(), /* reports= */ true, message, encryption.codec());
+        return jdbc.sql("UPDATE client_webhooks SET body = ? WHERE id = ?")
+                        .params(letter.body(), held.id())
+                        .update()
+                == 1;
+    }
+
+    /** Drops those that have waited since then, and whose runs were erased before their time. */
+    public void trim(Instant since) {
+        jdbc.sql("DELETE FROM client_webhooks WHERE since <= ? AND (SELECT purged FROM runs WHERE id = run)")
+                .param(since.atOffset(ZoneOffset.UTC))
+                .update();
     }
 
     public void remove(Taken taken) {

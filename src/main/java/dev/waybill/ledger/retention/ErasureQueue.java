@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -88,6 +89,29 @@ public record ErasureQueue(JdbcClient jdbc, Ledger ledger) {
                 .single();
     }
 
+    /** Adds the run that the end of another has started, for each subject that both have and the first is being erased of. */
+    public void follow(String ended, String follower) {
+        // The first may be from before the ledger was encrypted.
+        String[] subjects = jdbc
+                .sql("SELECT replace(subject::text, '-', '') FROM erasures WHERE run = ?")
+                .param(ended)
+                .query((row, n) -> row.getString(1))
+                .list()
+                .stream()
+                .flatMap(
+                        digest -> Stream.of(digest, ledger.encryption().digests().stored(digest)))
+                .toArray(String[]::new);
+        if (subjects.length > 0) {
+            jdbc.sql("""
+                            INSERT INTO erasures (run, subject, with_children, asked_at)
+                            SELECT run, subject, true, earlier.asked_at
+                            FROM run_subjects, (SELECT asked_at FROM erasures WHERE run = ? LIMIT 1) AS earlier
+                            WHERE run = ? AND subject = ANY (?::uuid[])
+                            ON CONFLICT DO NOTHING
+                            """).params(ended, follower, subjects).update();
+        }
+    }
+
     /** How many runs have yet to be purged of the subject. */
     public long pending(String subject) {
         return jdbc.sql("SELECT count(DISTINCT run) FROM erasures WHERE subject = ANY (?::uuid[]) AND (SELECT "
@@ -135,7 +159,7 @@ public record ErasureQueue(JdbcClient jdbc, Ledger ledger) {
 
     /**
      * A tenant is part of the names of its destinations. The audit trail gets its digest in that place, and what is kept for
-     * destinations that it no longer has is dropped.
+     * destinations that it no longer has is dropped. Its webhooks stay while a run has waited for them, or may yet.
      *
      * @param reachable the names of those that can still be called for it
      * @param own those of them for which it has properties of its own
@@ -147,6 +171,8 @@ public record ErasureQueue(JdbcClient jdbc, Ledger ledger) {
                             WHERE target LIKE 'destination %@%' AND substring(target FROM '@(.*)') = :tenant
                         ), heard AS (
                             DELETE FROM inbox WHERE tenant = :tenant AND destination || '@' || tenant <> ALL (:own::text[])
+                                AND NOT EXISTS (SELECT FROM callbacks WHERE destination = inbox.destination AND correlation = inbox.correlation)
+                                AND (SELECT count(*) FROM runs WHERE tenant = :tenant AND ended_at IS NULL) = 0
                         ), limited AS (
                             DELETE FROM flows WHERE substring(destination FROM '@(.*)') = :tenant AND destination <> ALL (:own::text[])
                         )

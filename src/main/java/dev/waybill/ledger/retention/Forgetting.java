@@ -40,6 +40,8 @@ public record Forgetting(JdbcClient jdbc) {
                 DELETE FROM task_spending WHERE run = ANY ((SELECT ids FROM due)::text[])
             ), of_the_guard AS (
                 DELETE FROM guarded_writes WHERE run = ANY ((SELECT ids FROM due)::text[])
+            ), of_webhooks AS (
+                DELETE FROM client_webhooks WHERE run = ANY ((SELECT ids FROM due)::text[])
             ), other_names AS (
                 DELETE FROM runs WHERE alias_of = ANY ((SELECT ids FROM due)::text[])
             )

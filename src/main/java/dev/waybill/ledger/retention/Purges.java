@@ -8,6 +8,7 @@ import dev.waybill.core.report.RunReport;
 import dev.waybill.core.report.Tombstone;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Finding;
+import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.core.run.Run;
 import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.encryption.RowId;
@@ -16,9 +17,11 @@ import dev.waybill.ledger.log.Ledger;
 import dev.waybill.ledger.log.StoredRun;
 import dev.waybill.ledger.outbox.Outbox;
 import dev.waybill.ledger.outbox.Outgoing;
+import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.search.DuplicateIndex;
 import dev.waybill.ledger.search.Reference;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.memory.JsonCost;
 import dev.waybill.support.memory.Memory;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -32,7 +35,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds ended runs that still have their payloads, and replaces their entries with what is kept of them. */
 @Component
-public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memory) {
+public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, WebhookQueue webhooks, Memory memory) {
     private static final int BATCH = 100;
 
     /** A batch is read into memory, so large runs make it smaller. */
@@ -69,17 +72,18 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
                 WHERE run IN (SELECT run FROM fenced)
                 ON CONFLICT DO NOTHING
             ), untold AS (
-                DELETE FROM client_webhooks WHERE run = ANY ((SELECT ids FROM purged)::text[])
+                DELETE FROM client_webhooks WHERE NOT :erased AND run = ANY ((SELECT ids FROM purged)::text[])
             ), forgotten AS (
                 DELETE FROM last_answers WHERE run = ANY ((SELECT ids FROM purged)::text[])
             ), unfiled AS (
                 DELETE FROM cases WHERE id = ANY (:cases::uuid[]) AND run IN (SELECT run FROM fenced)
             ), unawaited AS (
                 DELETE FROM callbacks WHERE run = ANY ((SELECT ids FROM purged)::text[])
-                RETURNING destination, correlation, operation
+                RETURNING destination, correlation, operation, run
             ), unheard AS (
                 DELETE FROM inbox USING unawaited
                 WHERE inbox.destination = unawaited.destination AND inbox.correlation = unawaited.correlation
+                  AND coalesce(inbox.tenant, '') IN ('', (SELECT tenant FROM runs WHERE id = unawaited.run))
                   AND NOT EXISTS (
                       SELECT FROM callbacks AS other
                       WHERE other.destination = inbox.destination AND other.correlation = inbox.correlation
@@ -192,16 +196,27 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
      * @return whether more may be waiting
      */
     public boolean purgeOutbox() {
-        List<Unsent> unsent = jdbc.sql(
-                        "SELECT id, run FROM outbox WHERE run IS NOT NULL AND (SELECT purged FROM runs WHERE id = outbox.run) LIMIT 10")
-                .query(Unsent.class)
-                .list();
+        List<Unsent> unsent =
+                jdbc.sql("""
+                        SELECT id, run FROM outbox
+                        WHERE run IS NOT NULL AND broker IS DISTINCT FROM ? AND (SELECT purged FROM runs WHERE id = outbox.run) LIMIT 10
+                        """).param(ReplyAddress.WEBHOOKS).query(Unsent.class).list();
         return unsent.stream()
                         .mapToInt(one -> memory.briefly(() -> outbox.find(one.id())
                                 .map(message -> rewrite(one, message))
                                 .orElse(0)))
                         .sum()
                 > 0;
+    }
+
+    /** The same for what clients' webhooks have yet to hear of these erased runs. */
+    public void purgeWebhooks(List<String> erased) {
+        for (WebhookQueue.Held held : webhooks.about(erased)) {
+            memory.briefly(() -> {
+                memory.current().admit(held, JsonCost.atMost(held.bytes()));
+                return webhooks.read(held.id()).map(message -> webhooks.rewrite(held, purged(held.run(), message)));
+            });
+        }
     }
 
     /** Its entries cannot say which rows it has, so whole tables are read. */
@@ -264,14 +279,17 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, Memory memor
     }
 
     private int rewrite(Unsent unsent, Outgoing.Message message) {
+        return outbox.rewrite(unsent.id(), purged(unsent.run(), message)) ? 1 : 0;
+    }
+
+    private Outgoing.Message purged(String run, Outgoing.Message message) {
         RunReport report = RunReport.of(
-                ledger.load(unsent.run()).orElseThrow().run(),
+                ledger.load(run).orElseThrow().run(),
                 Json.MAPPER.readTree(message.body()).path("duplicate").asBoolean(),
                 Audience.AGENTS,
                 RunReport.WHOLE);
         // A dead letter's cause may quote an answer.
-        var purged = new Outgoing.Message(
+        return new Outgoing.Message(
                 message.to(), Json.write(report), message.error() == null ? null : report.summary(), message.client());
-        return outbox.rewrite(unsent.id(), purged) ? 1 : 0;
     }
 }

@@ -3,6 +3,7 @@ package dev.waybill.service.admin;
 import dev.waybill.core.run.Run;
 import dev.waybill.ledger.log.Detail;
 import dev.waybill.ledger.log.Ledger;
+import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.retention.ErasureQueue;
 import dev.waybill.ledger.retention.Purges;
 import dev.waybill.service.deadletters.LetterErasure;
@@ -34,6 +35,7 @@ public class ErasureSweep {
     private final Purges purges;
     private final ResultPurges results;
     private final LetterErasure letters;
+    private final WebhookQueue webhooks;
     private final Ledger ledger;
     private final InstantSource clock;
     private final Memory memory;
@@ -46,6 +48,7 @@ public class ErasureSweep {
             Purges purges,
             ResultPurges results,
             LetterErasure letters,
+            WebhookQueue webhooks,
             Ledger ledger,
             InstantSource clock,
             Memory memory,
@@ -54,6 +57,7 @@ public class ErasureSweep {
         this.purges = purges;
         this.results = results;
         this.letters = letters;
+        this.webhooks = webhooks;
         this.ledger = ledger;
         this.clock = clock;
         this.memory = memory;
@@ -92,10 +96,12 @@ public class ErasureSweep {
         if (purge(ids) > 0) {
             results.purgeSome();
         }
+        webhooks.fetchNew(clock.instant());
         List<String> erased = queue.erased(ids);
         while (erased.size() < ids.size() && purges.purgeOutbox()) {
             erased = queue.erased(ids);
         }
+        purges.purgeWebhooks(erased);
         letters.ofRuns(erased);
         queue.remove(erased);
     }

@@ -8,6 +8,7 @@ import dev.waybill.ledger.log.Ledger;
 import dev.waybill.ledger.log.StoredRun;
 import dev.waybill.ledger.outbox.DeadLetterStore;
 import dev.waybill.ledger.outbox.SentMessages;
+import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.retention.Forgetting;
 import dev.waybill.ledger.retention.Purges;
 import dev.waybill.ledger.retention.Retentions;
@@ -42,6 +43,7 @@ public class Retention {
     private final ResultPurges results;
     private final SentMessages sentMessages;
     private final DeadLetterStore deadLetters;
+    private final WebhookQueue webhooks;
     private final AuditTrail audit;
     private final Forgetting forgetting;
     private final InstantSource clock;
@@ -57,6 +59,7 @@ public class Retention {
             ResultPurges results,
             SentMessages sentMessages,
             DeadLetterStore deadLetters,
+            WebhookQueue webhooks,
             AuditTrail audit,
             Forgetting forgetting,
             InstantSource clock,
@@ -68,6 +71,7 @@ public class Retention {
         this.results = results;
         this.sentMessages = sentMessages;
         this.deadLetters = deadLetters;
+        this.webhooks = webhooks;
         this.audit = audit;
         this.forgetting = forgetting;
         this.clock = clock;
@@ -95,6 +99,7 @@ public class Retention {
         }
         sentMessages.trim(clock.instant());
         deadLetters.purge(endedBy);
+        webhooks.trim(endedBy);
         return retention.compareTo(LONGEST_REST) < 0 ? SHORTEST_REST : LONGEST_REST;
     }
 

@@ -130,7 +130,7 @@ class ClientWebhooks {
 
     private boolean deliver(String client, Client.Hook hook, WebhookQueue.Taken taken) {
         memory.current().admit(this, COPIES * taken.bytes());
-        Optional<CallResult> failure = queue.read(taken)
+        Optional<CallResult> failure = queue.read(taken.id())
                 .map(message -> post(hook, message))
                 .filter(result -> !(result instanceof CallResult.Response response && response.successful()));
         if (failure.isEmpty()) {

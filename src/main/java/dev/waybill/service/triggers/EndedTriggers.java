@@ -1,5 +1,7 @@
 package dev.waybill.service.triggers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
@@ -7,6 +9,7 @@ import dev.waybill.definition.trigger.Trigger;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.ledger.outbox.Outbox;
 import dev.waybill.ledger.outbox.Outgoing;
+import dev.waybill.ledger.retention.ErasureQueue;
 import dev.waybill.service.Refusal;
 import dev.waybill.service.runs.TriggerEvent;
 import dev.waybill.support.json.Json;
@@ -37,14 +40,16 @@ class EndedTriggers {
 
     private final Outbox outbox;
     private final TriggeredRuns runs;
+    private final ErasureQueue erasures;
     private final LiveSetup setup;
 
     /** The loop's own thread is in the outbox's transaction, which a new run must not have to wait for. */
     private final ExecutorService workers = Executors.newFixedThreadPool(AT_ONCE, Threads.named("waybill-ended"));
 
-    EndedTriggers(Outbox outbox, TriggeredRuns runs, LiveSetup setup, Chores chores) {
+    EndedTriggers(Outbox outbox, TriggeredRuns runs, ErasureQueue erasures, LiveSetup setup, Chores chores) {
         this.outbox = outbox;
         this.runs = runs;
+        this.erasures = erasures;
         this.setup = setup;
         outbox.listenFor(
                 ReplyAddress.TRIGGERS, chores.add("starting the runs that follow ended ones", this::relay)::signal);
@@ -95,6 +100,9 @@ class EndedTriggers {
                 }
                 return event.requestIn(live);
             });
+            if (follower != null && follower.subject() != null) {
+                erasures.follow(requireNonNull(message.to().correlationId()), event.id());
+            }
             return true;
         } catch (DataAccessException unreachable) {
             throw unreachable;

@@ -147,6 +147,43 @@ class ErasureTest {
     }
 
     @Test
+    void aRunThatFollowsAPendingOneWithTheSameSubjectIsErasedToo() {
+        String trigger = "\ntriggers: [{ended: %s, input: '${ended.input}'}]".formatted(s.name);
+        workflow("after", SUBJECT + trigger, write("told", BODY));
+        s.workflow(SUBJECT, write("a", "approval: 'true'"));
+        JsonNode approval = s.finish(input).openCase("approval");
+
+        erase(who);
+        s.resolve(approval, "approve");
+
+        s.reached("POST told", 1);
+        assertThat(s.world.visits("POST told").get(0).text()).contains(who);
+        awaitErasure();
+    }
+
+    @Test
+    void anEventThatAnOpenRunMayYetWaitForOutlastsErasures() {
+        var events = new SignedEvents(s);
+        String south = "s" + s.name;
+        s.destination("webhook.tenant", "event.shop")
+                .workflow(
+                        SUBJECT + "\ntenant: ${input.shop}",
+                        write("first", "approval: has(input.held)"),
+                        write("a", "callback: {for: '${input.order}'}", "done: has(result.paid)"));
+        s.start(s.name, Json.write(Map.of("who", who, "shop", "north", "order", 7)));
+        s.until(run -> run.states().contains("pending"));
+        events.send("{\"about\": 7, \"shop\": \"north\", \"paid\": 1}");
+        s.atRest();
+        s.finish(s.name + "-south", Json.write(Map.of("who", south, "shop", south, "order", 7, "held", 1)));
+        events.send(Json.write(Map.of("about", 7, "shop", south, "paid", other)));
+
+        assertThat(erase(who)).isEqualTo(new Erasures.Report(1, 0));
+        assertThat(tablesHolding(other)).containsExactly("inbox");
+        assertThat(erase(south)).isEqualTo(new Erasures.Report(0, 1));
+        assertThat(tablesHolding(other)).containsExactly("inbox");
+    }
+
+    @Test
     void runsFromBeforeTheSubjectWasDeclaredAndPurgedOnesWithATenantAreFoundToo() {
         s.workflow(SUBJECT + "\ntenant: ${input.who}", write("a")).finish(s.name + "-purged", input);
         Purging.purge(s, s.name + "-purged");
@@ -180,7 +217,8 @@ class ErasureTest {
                 DeadMail.send(s.request(s.name, input)), DeadMail.send("no JSON, to=" + UrlEncoding.escape(who)));
         List<String> kept = List.of(
                 DeadMail.send(s.request(s.name, "{\"who\": \"another\", \"count\": 17}")),
-                DeadMail.send("17 for not." + who));
+                DeadMail.send("17 for not." + who),
+                DeadMail.send("for o'" + who + " and bob+" + who));
 
         erase(who);
         erase("17");

@@ -88,6 +88,30 @@ class ClientWebhooksTest {
     }
 
     @Test
+    void aClientStillHearsOfARunThatWasErasedWhileItsWebhookWasDown() {
+        String who = "leaving." + s.name + "@example.com";
+        Api shop = client("shop");
+        s.workflow("subject: ${input.who}\noutput: '${input}'", write("a"));
+        s.world.always("POST shop", status(500));
+        shop.post("/v1/runs", s.request(s.name, "{\"who\": \"" + who + "\"}"));
+        s.reached("POST shop", 1);
+
+        s.as("admin").post("/v1/erasures", "{\"subject\": \"" + who + "\"}");
+
+        assertThat(Purging.tablesHolding(who)).isEmpty();
+        s.world.always("POST shop", status(200));
+        patiently()
+                .untilAsserted(() -> assertThat(s.world.visits("POST shop"))
+                        .last()
+                        .matches(post -> post.body().has("purgedAt")));
+        assertThat(s.world.visits("POST shop")).allSatisfy(post -> {
+            assertThat(post.body().path("state").asString()).isEqualTo("completed");
+            assertThat(post.header("webhook-id"))
+                    .isEqualTo(s.world.visits("POST shop").get(0).header("webhook-id"));
+        });
+    }
+
+    @Test
     void aWebhookNeedsASoundSecretAndAClientThatSubmits(@TempDir Path root) throws IOException {
         assertThat(new HomeFolder(root)
                         .properties(
