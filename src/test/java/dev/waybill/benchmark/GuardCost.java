@@ -37,11 +37,13 @@ record GuardCost(Path launcher, Scale scale, Table table) {
                                     "waybill.clients." + ScratchHome.AGENT + ".destinations",
                                     "api"));
             node.start("");
-            try (var direct = new HttpCaller(destination.url(), "");
-                    var guarded = new HttpCaller(node.home().url(), node.home().agentToken())) {
+            try (var guarded = new HttpCaller(node.home().url(), node.home().agentToken())) {
                 for (String method : List.of("POST", "GET")) {
                     median(guarded, method, "/guard/api", scale.seconds(60));
-                    double without = median(direct, method, "", scale.seconds(3));
+                    double without;
+                    try (var direct = new HttpCaller(destination.url(), "")) {
+                        without = median(direct, method, "", scale.seconds(3));
+                    }
                     double with = median(guarded, method, "/guard/api", scale.seconds(10));
                     table.row(
                             "What the guard adds to a " + (method.equals("GET") ? "read" : "write") + ", at the median",
