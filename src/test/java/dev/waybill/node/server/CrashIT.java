@@ -17,6 +17,7 @@ import dev.waybill.testing.Scenario;
 import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestHome;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -57,11 +58,16 @@ class CrashIT {
             write("last"));
     private final Scenario undoingAList = scenario(undoable("a", "each: ${[1, 2, 3]}"), write("last"));
     private final LongProcess process = new LongProcess(scenario(write("a")));
+    private final Scenario scheduled = scenario(write("keyed"))
+            .workflow(
+                    "triggers: [{schedule: '* * * * * *', input: {at: '${scheduledAt}'}}]",
+                    write("keyed", "body: {at: '${input.at}'}"));
     private final Scenario queued = scenario(write("keyed"));
     private final Scenario slow = scenario(write("a"), write("b"));
     private final Map<String, Scenario> frozen =
             crashPoints().collect(Collectors.toMap(point -> point, point -> compensating()));
     private ServeProcess node;
+    private Instant restarted;
 
     /** Each point at each of the five calls of {@link #compensating}: three steps, and two undos. */
     static Stream<String> crashPoints() {
@@ -93,6 +99,8 @@ class CrashIT {
                         agent.request(frozen.get(point).request(point, "{}"));
                         Scenario.patiently().until(() -> node.output().contains(FreezeAtCrashPoints.wordOf(point)));
                     });
+            scheduled.world.script("POST keyed", applyThen(hang()));
+            scheduled.reached("POST keyed", scheduled.world.visits().size() + 1);
             Map<Scenario, String> moments = Map.of(
                     plain, "POST a", keyed, "POST keyed", found, "POST a", unsent, "POST a", undoing, "DELETE b");
             moments.keySet().forEach(Scenario::start);
@@ -107,6 +115,7 @@ class CrashIT {
         }
         node.kill();
         node = new ServeProcess(home).awaitReady();
+        restarted = Instant.now();
     }
 
     @AfterAll
@@ -156,6 +165,32 @@ class CrashIT {
     @Test
     void childrenLocksSignalsAndFallbacksGoOnWhereTheyWere() {
         process.assertGoesOnAt(home.as("agent"));
+    }
+
+    @Test
+    void aScheduleStartsOneRunForEachTimeBeforeDuringAndAfterTheOutage() {
+        Scenario.patiently().untilAsserted(() -> {
+            // A write that is repeated after the kill keeps its key, and a second run would have another.
+            List<Instant> times = scheduled.world.visits().stream()
+                    .collect(Collectors.toMap(
+                            visit -> visit.header("Idempotency-Key"),
+                            visit -> Instant.parse(visit.body().path("at").asString()),
+                            (first, repeat) -> first))
+                    .values()
+                    .stream()
+                    .sorted()
+                    .toList();
+
+            assertThat(times).anyMatch(restarted::isBefore);
+            assertThat(times)
+                    .isEqualTo(IntStream.range(0, times.size())
+                            .mapToObj(i -> times.get(0).plusSeconds(i))
+                            .toList());
+            assertThat(scheduled.story()).hasSameSizeAs(times);
+        });
+
+        home.delete(scheduled.file());
+        assertThat(home.as("admin").post("/v1/reload", "").status()).isEqualTo(200);
     }
 
     @Test
