@@ -147,6 +147,9 @@ final class RunFold {
             budget = extended.shared() ? budget : budget.replacing(extended.limits());
             marks = marks.minus(Answer.Mark.COST_UNKNOWN).minus(Answer.Mark.TOKENS_UNKNOWN);
         } else if (entry instanceof Entry.CaseOpened opened) {
+            if (opened.kind() == CaseKind.STUCK && ended != null && ended.state() == RunState.COMPLETED) {
+                reopen(opened.at());
+            }
             cases.add(Case.of(
                     opened,
                     Optional.ofNullable(operations.get(opened.key()))

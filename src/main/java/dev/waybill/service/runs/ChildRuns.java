@@ -13,6 +13,7 @@ import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.RunState;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.workflow.Budget;
@@ -110,7 +111,12 @@ class ChildRuns {
         String parent = address.name();
         OperationKey step = OperationKey.parse(requireNonNull(address.correlationId()));
         try {
-            return memory.briefly(() -> tendDespiteDefects(parent, step) || giveUp(parent, step));
+            return memory.briefly(() -> {
+                if (!tendDespiteDefects(parent, step)) {
+                    giveUp(parent, step);
+                }
+                return true;
+            });
         } catch (NoRoomException | Refusal later) {
             log.debug("the child of {} in run {} has to wait", step, parent, later);
             return false;
@@ -142,25 +148,21 @@ class ChildRuns {
     }
 
     /**
-     * An open parent gets a case, whose resolution has all its children tended anew. A closed one stops waiting, unless the child is still at work and so
-     * will be heard from. Returns false only for a parent that has ended and relies on its child, where nobody can be asked.
+     * The parent gets a case, which reopens it if it has completed, and whose resolution has all its children tended anew. A closed one stops waiting,
+     * unless the child is still at work and so will be heard from.
      */
-    private boolean giveUp(String id, OperationKey step) {
+    private void giveUp(String id, OperationKey step) {
         Instant now = clock.instant();
-        return journal.amend(
-                        id,
-                        parent -> ChildLink.of(parent, step)
-                                .map(link -> afterDefects(link, now))
-                                .orElse(List.of()))
-                .filter(parent -> parent.ended() != null)
-                .flatMap(parent -> ChildLink.of(parent, step))
-                .filter(link -> link.operation().confirmed())
-                .isEmpty();
+        journal.amend(
+                id,
+                parent -> ChildLink.of(parent, step)
+                        .map(link -> afterDefects(link, now))
+                        .orElse(List.of()));
     }
 
     private List<Entry> afterDefects(ChildLink link, Instant now) {
         Run parent = link.parent();
-        if (parent.ended() != null) {
+        if (parent.ended() != null && parent.state() != RunState.COMPLETED) {
             return link.operation().confirmed() || isAtWork(link.childId()) ? List.of() : link.outOfTouch(now);
         }
         if (parent.stuck()) {

@@ -8,7 +8,10 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.Terminal;
+import dev.waybill.core.run.Entry;
+import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.ReplyAddress;
+import dev.waybill.engine.session.RunJournal;
 import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.RunView;
@@ -16,6 +19,7 @@ import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -199,32 +203,51 @@ class ChildrenTest {
         child("", write("inner", "approval: true"));
         s.workflow("lock: " + s.name, start()).start();
         String child = child(RunView::atRest).id();
-        var firstRow = " WHERE run = ? AND seq = 0";
-        byte[] intact = jdbc.sql("SELECT body FROM entries" + firstRow)
-                .param(child)
-                .query((row, n) -> row.getBytes(1))
-                .single();
-        Consumer<byte[]> store = body -> jdbc.sql("UPDATE entries SET body = ?" + firstRow)
-                .params(body, child)
-                .update();
         next.workflow("lock: " + s.name, write("next")).start();
+        Runnable mend = damage(child);
         try {
-            store.accept("[{\"type\": \"Damaged\"}]".getBytes(StandardCharsets.UTF_8));
             s.as("agent").post("/v1/runs/" + s.name + "/cancel", "");
 
             JsonNode stuck = s.atRest().openCase("stuck");
             assertThat(stuck.path("reason").asString()).contains("5 times", "child");
             awaitTheRelay();
             if (action.equals("resend")) {
-                store.accept(intact);
+                mend.run();
             }
 
             assertThat(s.resolve(stuck, action).state()).isEqualTo(state);
             assertThat(next.atRest().state()).isEqualTo("completed");
             awaitTheRelay();
         } finally {
-            store.accept(intact);
+            mend.run();
             s.as("agent").post("/v1/runs/" + child + "/cancel", "");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"resend, completed", "close, closed"})
+    void aCompletedParentThatCannotHearFromItsChildIsReopenedWithACase(String action, String state) {
+        child("", undoable("inner"));
+        s.steps(start()).finish();
+        awaitTheRelay();
+        Runnable mend = damage(child(RunView::atRest).id());
+        try {
+            // It leaves the same message as a child's end does.
+            ReplyAddress parent = ReplyAddress.ofParent(s.name, OperationKey.call("child"));
+            Entry news = new Entry.ReplyRequested(TestNode.shared().clock().instant(), parent, false);
+            TestNode.shared().bean(RunJournal.class).amend(s.name, run -> List.of(news));
+
+            JsonNode stuck = s.until(run -> run.state().equals("needs-review")).openCase("stuck");
+            awaitTheRelay();
+            if (action.equals("resend")) {
+                mend.run();
+            }
+
+            assertThat(s.resolve(stuck, action).state()).isEqualTo(state);
+            awaitTheRelay();
+            assertThat(s.story()).containsExactly("+inner");
+        } finally {
+            mend.run();
         }
     }
 
@@ -356,6 +379,20 @@ class ChildrenTest {
 
         assertThat(s.act(child(RunView::atRest).openCase("approval"), "approve").status())
                 .isEqualTo(403);
+    }
+
+    /** Returns what mends it. */
+    private Runnable damage(String run) {
+        var firstRow = " WHERE run = ? AND seq = 0";
+        byte[] intact = jdbc.sql("SELECT body FROM entries" + firstRow)
+                .param(run)
+                .query((row, n) -> row.getBytes(1))
+                .single();
+        Consumer<byte[]> store = body -> jdbc.sql("UPDATE entries SET body = ?" + firstRow)
+                .params(body, run)
+                .update();
+        store.accept("[{\"type\": \"Damaged\"}]".getBytes(StandardCharsets.UTF_8));
+        return () -> store.accept(intact);
     }
 
     private void awaitTheRelay() {
