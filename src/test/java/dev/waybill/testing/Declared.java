@@ -20,10 +20,15 @@ public final class Declared {
     }
 
     public static Settings settings(String url) {
-        return READ.computeIfAbsent(url, Declared::read);
+        return settings(url, "");
     }
 
-    private static Settings read(String url) {
+    /** @param more further lines of properties */
+    public static Settings settings(String url, String more) {
+        return READ.computeIfAbsent(url + more, any -> read(url, more));
+    }
+
+    private static Settings read(String url, String more) {
         try (var home = new TestHome()) {
             home.write("config/application.properties", """
                     waybill.destinations.plain.url=%1$s
@@ -33,7 +38,7 @@ public final class Declared {
                     waybill.destinations.keyed.url=%1$s
                     waybill.destinations.keyed.idempotency.header=Idempotency-Key
                     waybill.destinations.keyed.idempotency.retention=30s
-                    """.formatted(url));
+                    """.formatted(url) + more);
             return Home.at(home.root()).read(List.of()).settings();
         } catch (InvalidHomeException e) {
             throw new IllegalStateException(e);

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.core.review.CaseKind;
 import dev.waybill.core.run.Answer;
 import dev.waybill.core.run.Attempt;
+import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Finding;
 import dev.waybill.core.run.Knowledge;
 import dev.waybill.core.run.Operation;
@@ -62,6 +63,11 @@ public final class Decision {
 
     public static Next next(Operation operation, DecisionContext context, Instant now) {
         return new Decision(operation, context, now).next();
+    }
+
+    /** What puts a write in doubt that the ledger may have forgotten, unless it has been doubted for that gap. */
+    public static Optional<Entry> doubt(Operation operation, DecisionContext context, Instant now) {
+        return new Decision(operation, context, now).precautions.catchUp().map(next -> ((Next.Doubt) next).entry());
     }
 
     /** For an operation that calls nothing: no policy, budget or deadline bears on it. */
@@ -122,7 +128,8 @@ public final class Decision {
 
     private Next unapplied() {
         if (!operation.round().approved()) {
-            return ask(CaseKind.APPROVAL, "needs approval before it is sent");
+            // The ledger may have forgotten the approval and the send alike, and a decline says that nothing stands.
+            return precautions.catchUp().orElseGet(() -> ask(CaseKind.APPROVAL, "needs approval before it is sent"));
         }
         Answer last = operation.lastCall().map(Attempt::known).orElse(null);
         if (last != null && last.outcome() == Outcome.REJECTED) {

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param overBudget why the run cannot afford another send
  * @param heldUntil when the destination takes calls again
  * @param gap what the ledger may have lost of the run
+ * @param unapproved whether it is in doubt only for that gap, and lacks an approval that its first send would need
  */
 public record DecisionContext(
         Policy policy,
@@ -50,7 +51,8 @@ public record DecisionContext(
         boolean halted,
         @Nullable String overBudget,
         @Nullable Instant heldUntil,
-        @Nullable Gap gap) {
+        @Nullable Gap gap,
+        boolean unapproved) {
     /** How long a node may take from a look to the send that it allows. */
     private static final Duration FRESH = Duration.ofSeconds(2);
 
@@ -82,31 +84,36 @@ public record DecisionContext(
                 run.holdsBack(operation.key()),
                 forward ? overBudget(run, operation, now) : null,
                 null,
-                null);
+                null,
+                false);
     }
 
     public DecisionContext at(String otherSite) {
-        return with(otherSite, account, keyRetention, overBudget, heldUntil, gap);
+        return with(otherSite, account, keyRetention, overBudget, heldUntil, gap, unapproved);
     }
 
     public DecisionContext under(String otherAccount) {
-        return with(site, otherAccount, keyRetention, overBudget, heldUntil, gap);
+        return with(site, otherAccount, keyRetention, overBudget, heldUntil, gap, unapproved);
     }
 
     public DecisionContext withoutKey() {
-        return with(site, account, null, overBudget, heldUntil, gap);
+        return with(site, account, null, overBudget, heldUntil, gap, unapproved);
     }
 
     public DecisionContext overBudget(@Nullable String why) {
-        return with(site, account, keyRetention, why, heldUntil, gap);
+        return with(site, account, keyRetention, why, heldUntil, gap, unapproved);
     }
 
     public DecisionContext heldUntil(Instant time) {
-        return with(site, account, keyRetention, overBudget, time, gap);
+        return with(site, account, keyRetention, overBudget, time, gap, unapproved);
     }
 
     public DecisionContext after(@Nullable Gap lost) {
-        return with(site, account, keyRetention, overBudget, heldUntil, lost);
+        return with(site, account, keyRetention, overBudget, heldUntil, lost, unapproved);
+    }
+
+    public DecisionContext withoutApproval() {
+        return with(site, account, keyRetention, overBudget, heldUntil, gap, true);
     }
 
     private DecisionContext with(
@@ -115,7 +122,8 @@ public record DecisionContext(
             @Nullable Duration keyRetention,
             @Nullable String overBudget,
             @Nullable Instant heldUntil,
-            @Nullable Gap gap) {
+            @Nullable Gap gap,
+            boolean unapproved) {
         return new DecisionContext(
                 policy,
                 timeout,
@@ -129,7 +137,8 @@ public record DecisionContext(
                 halted,
                 overBudget,
                 heldUntil,
-                gap);
+                gap,
+                unapproved);
     }
 
     /** How long a call that follows directly on another may wait for room: for its own place in the rate limit, and one more. */

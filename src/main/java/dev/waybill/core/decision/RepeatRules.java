@@ -21,6 +21,9 @@ record RepeatRules(Operation operation, DecisionContext context, Timing timing) 
 
     /** Why a write that may have been applied cannot be sent again, unless it is proven absent. */
     Optional<String> unsafeToRepeat() {
+        if (!operation.round().approved() || context.unapproved()) {
+            return Optional.of("it is not sent without approval");
+        }
         Outcome last = operation.latestCall().outcome();
         if (last == Outcome.REJECTED || (last == Outcome.DENIED && !mayRefresh())) {
             return Optional.of(

@@ -8,6 +8,7 @@ import dev.waybill.core.request.Request;
 import dev.waybill.core.request.Requests;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
+import dev.waybill.core.run.Attempt;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Knowledge;
 import dev.waybill.core.run.Operation;
@@ -40,9 +41,19 @@ public final class Approvals {
      */
     public static Optional<Next.Ask> missing(
             Run run, Operation operation, @Nullable Destination destination, BooleanSupplier knownAsARead) {
-        if (!isAboutToBeSent(run, operation)) {
-            return Optional.empty();
-        }
+        return isAboutToBeSent(run, operation) ? ask(run, operation, destination, knownAsARead) : Optional.empty();
+    }
+
+    /** Whether the write is in doubt only for a gap in the ledger, and would need an approval if it were not. */
+    public static boolean lackedInDoubt(Run run, Operation write, @Nullable Destination destination) {
+        return write.knowledge() instanceof Knowledge.InDoubt
+                && isUnsentButForAGap(write)
+                && (wasDeclined(run, write)
+                        || ask(run, write, destination, () -> false).isPresent());
+    }
+
+    private static Optional<Next.Ask> ask(
+            Run run, Operation operation, @Nullable Destination destination, BooleanSupplier knownAsARead) {
         OperationKey key = operation.key();
         // Any approval lets the run past its limits, so that of a read has to state them too.
         List<Entry.Counted> excess =
@@ -94,12 +105,27 @@ public final class Approvals {
 
     /** Whether its request is built, and has yet to be applied. A destination may have begun to ask since an attempt that it turned away. */
     static boolean isAboutToBeSent(Run run, Operation operation) {
-        return operation.knowledge() instanceof Knowledge.Unapplied
+        Knowledge knowledge = operation.knowledge();
+        return (knowledge instanceof Knowledge.Unapplied
+                        || (knowledge instanceof Knowledge.Absent && isUnsentButForAGap(operation)))
                 && operation.frozen().request() != null
                 && !operation.awaitsWord()
                 && operation.contradiction() == null
                 && operation.rejection().isEmpty()
                 && !run.holdsBack(operation.key());
+    }
+
+    private static boolean isUnsentButForAGap(Operation operation) {
+        return operation.attempts().stream().anyMatch(Attempt::lost)
+                && operation.calls().stream().noneMatch(call -> call.outcome().mayHaveApplied());
+    }
+
+    /** That holds even if the destination has stopped asking since. */
+    private static boolean wasDeclined(Run run, Operation operation) {
+        return run.cases().stream()
+                .anyMatch(found -> found.key().equals(operation.key())
+                        && found.resolution() != null
+                        && found.resolution().action() == CaseAction.DECLINE);
     }
 
     /** An author's {@code risk: read} does not get a call past the destination. A statement that is called a read cannot write. */

@@ -79,10 +79,6 @@ record Attempts(
                 attempt.operation(),
                 own.destinationIn(destinationsOf(attempt)),
                 () -> onlyReads.test(own));
-        if (approval.isPresent()) {
-            attempt.decided(approval.get(), now);
-            return false;
-        }
         Run basis = attempt.run();
         DecisionContext context = contextOf(basis, attempt.operation(), now);
         Next next = Decision.next(attempt.operation(), context, now);
@@ -93,7 +89,11 @@ record Attempts(
                             attempt.key(),
                             attempt.key().describe()
                                     + " may have been sent before the ledger went back in time, so it begins in doubt");
+            context = contextOf(attempt.run(), attempt.operation(), now);
             next = Decision.next(attempt.operation(), context, now);
+        } else if (approval.isPresent()) {
+            attempt.decided(approval.get(), now);
+            return false;
         }
         if (next.calls() && attempt.session().outgrown()) {
             next = Next.Ask.ofOutgrowing(attempt.key());

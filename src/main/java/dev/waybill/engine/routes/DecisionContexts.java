@@ -3,9 +3,14 @@ package dev.waybill.engine.routes;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.connector.Connectors;
+import dev.waybill.core.decision.Decision;
 import dev.waybill.core.decision.DecisionContext;
 import dev.waybill.core.decision.Gap;
 import dev.waybill.core.decision.TaskAccount;
+import dev.waybill.core.guardrail.Approvals;
+import dev.waybill.core.review.Case;
+import dev.waybill.core.review.CaseKind;
+import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.Version;
@@ -46,7 +51,24 @@ public record DecisionContexts(
                     .map(context::overBudget)
                     .orElse(context);
         }
+        if (Approvals.lackedInDoubt(run, operation, operation.action().call().destinationIn(destinations))) {
+            context = context.withoutApproval();
+        }
         return connectors.inform(context, operation, destinations);
+    }
+
+    /**
+     * What has to be recorded before an approval is declined. Its case may be older than a gap in the ledger, in which the
+     * write was approved and sent.
+     */
+    public List<Entry> beforeDeclining(Run run, Case open, Map<String, Destination> all, Instant now) {
+        if (open.kind() != CaseKind.APPROVAL || open.key().undoes()) {
+            return List.of();
+        }
+        Operation write = run.operation(open.key());
+        return write.isOfChild() || write.isLocal()
+                ? List.of()
+                : Decision.doubt(write, of(run, write, all, now), now).stream().toList();
     }
 
     /** Whether the write's lookup would also find what a later run with the same key has written. */

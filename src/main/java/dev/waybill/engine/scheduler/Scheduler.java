@@ -66,6 +66,7 @@ public class Scheduler {
     private final LiveSetup setup;
     private final InstantSource clock;
     private final Memory memory;
+    private final DecisionContexts contexts;
     private final RouteRegistry routes;
     private final RunExecutor executor;
     private final Overruns overruns;
@@ -108,15 +109,16 @@ public class Scheduler {
         var permits = new PoolPermits(limiters, workers::pool, setup::get, clock, waking::signal);
         this.overruns = new Overruns(this::tell, clock);
         Threading threading = Threading.real();
+        this.contexts = new DecisionContexts(
+                definitions::policy,
+                connectors,
+                taskAccounts::besides,
+                catchUp::gaps,
+                run -> duplicateIndex.successorOf(run.id()).isPresent());
         this.routes = new RouteRegistry(
                 producer,
                 setup::settings,
-                new DecisionContexts(
-                        definitions::policy,
-                        connectors,
-                        taskAccounts::besides,
-                        catchUp::gaps,
-                        run -> duplicateIndex.successorOf(run.id()).isPresent()),
+                contexts,
                 clock,
                 threading,
                 permits,
@@ -155,6 +157,10 @@ public class Scheduler {
                 claiming.signal();
             }
         });
+    }
+
+    public DecisionContexts contexts() {
+        return contexts;
     }
 
     /** Begins to carry runs. Until then, and once it is stopping, new runs are only stored. */

@@ -18,7 +18,9 @@ import dev.waybill.core.run.Run;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
+import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.workflow.Workflow;
+import dev.waybill.engine.scheduler.Scheduler;
 import dev.waybill.engine.session.RunJournal;
 import dev.waybill.ledger.log.Definitions;
 import dev.waybill.ledger.log.Detail;
@@ -31,7 +33,9 @@ import dev.waybill.service.Refusal;
 import dev.waybill.service.Rights;
 import dev.waybill.support.json.Json;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +52,7 @@ import org.springframework.stereotype.Component;
 public record Cases(
         Ledger ledger,
         RunJournal journal,
+        Scheduler scheduler,
         CaseIndex index,
         DuplicateIndex keys,
         Definitions definitions,
@@ -168,8 +173,13 @@ public record Cases(
             throw FORBIDDEN.because(objection.get());
         }
         try {
-            List<Entry> entries =
-                    review.resolve(choice, client.name(), live.settings().destinations(), clock.instant());
+            Instant now = clock.instant();
+            Map<String, Destination> destinations = live.settings().destinations();
+            var entries = new ArrayList<Entry>();
+            if (choice.action() == CaseAction.DECLINE) {
+                entries.addAll(scheduler.contexts().beforeDeclining(run, found, destinations, now));
+            }
+            entries.addAll(review.resolve(choice, client.name(), destinations, now));
             entries.forEach(entry -> requireFreeKey(run, entry));
             return entries;
         } catch (Review.InvalidChoiceException e) {

@@ -101,7 +101,8 @@ public final class Story {
                 live.halted(),
                 live.overBudget(),
                 null,
-                gap);
+                gap,
+                live.unapproved());
     }
 
     /** What the decision comes to once its waits are over. */

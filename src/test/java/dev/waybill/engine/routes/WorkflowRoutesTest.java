@@ -13,11 +13,17 @@ import dev.waybill.connector.Fingerprints;
 import dev.waybill.connector.OutboundCall;
 import dev.waybill.connector.limits.Limiter;
 import dev.waybill.core.answer.CallResult;
+import dev.waybill.core.decision.Gap;
+import dev.waybill.core.decision.Story;
 import dev.waybill.core.decision.TaskAccount;
 import dev.waybill.core.request.Freezing;
 import dev.waybill.core.request.Request;
 import dev.waybill.core.review.Case;
+import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
+import dev.waybill.core.review.Choice;
+import dev.waybill.core.review.Review;
+import dev.waybill.core.review.Revision;
 import dev.waybill.core.run.Answer;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
@@ -25,6 +31,7 @@ import dev.waybill.core.run.Run;
 import dev.waybill.core.run.RunState;
 import dev.waybill.core.run.Spend;
 import dev.waybill.core.run.Version;
+import dev.waybill.definition.config.Settings;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.definition.destination.Policy;
@@ -69,6 +76,8 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
 
@@ -93,6 +102,9 @@ class WorkflowRoutesTest extends CamelTestSupport {
     private Supplier<TaskAccount> account = () -> TaskAccount.EMPTY;
     private final AtomicInteger admitted = new AtomicInteger();
     private final TestClock clock = new TestClock();
+    private String properties = "";
+    private List<Gap> gaps = List.of();
+    private DecisionContexts contexts;
     private RouteRegistry routes;
 
     @Override
@@ -107,15 +119,16 @@ class WorkflowRoutesTest extends CamelTestSupport {
 
     @BeforeEach
     void startTheEngine() {
+        contexts = new DecisionContexts(
+                version -> policy,
+                new Connectors(List.of(new Mocked("http"), new Mocked("jms")), null, context),
+                run -> account.get(),
+                () -> gaps,
+                run -> false);
         routes = new RouteRegistry(
                 template,
-                () -> Declared.settings("http://127.0.0.1:1"),
-                new DecisionContexts(
-                        version -> policy,
-                        new Connectors(List.of(new Mocked("http"), new Mocked("jms")), null, context),
-                        run -> account.get(),
-                        List::of,
-                        run -> false),
+                this::settings,
+                contexts,
                 clock,
                 Threading.real(),
                 new NoLimits(),
@@ -254,6 +267,46 @@ class WorkflowRoutesTest extends CamelTestSupport {
         session.record(new Entry.TakenOver(past, tell));
 
         assertThat(carry(session).openCases()).extracting(Case::kind).containsExactly(CaseKind.UNKNOWN_OUTCOME);
+        assertThat(calls()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"step", "destination"})
+    void afterARestoreAWriteIsDoubtedBeforeItsApprovalAndItsKeyDoesNotLetItPass(String asker) throws Exception {
+        restore();
+
+        Run run = carry(accepted(needingApproval(asker)));
+        run = resolve(run, CaseKind.UNKNOWN_OUTCOME, CaseAction.RESEND);
+        assertThat(calls()).isEmpty();
+
+        assertThat(resolve(run, CaseKind.APPROVAL, CaseAction.APPROVE).state()).isEqualTo(RunState.COMPLETED);
+        assertThat(calls()).containsExactly("POST /keyed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"step", "destination"})
+    void afterARestoreAWriteThatIsProvenAbsentStillNeedsItsApproval(String asker) throws Exception {
+        restore();
+        script("GET /keyed", Story.response(200, "{\"results\": []}"));
+
+        Run run = carry(accepted(needingApproval(asker, Steps.lookup("keyed", "1ms"))));
+
+        assertThat(resolve(run, CaseKind.APPROVAL, CaseAction.DECLINE).state()).isEqualTo(RunState.FAILED);
+        assertThat(calls()).containsExactly("GET /keyed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"step", "destination"})
+    void decliningACaseFromBeforeARestorePutsItsWriteInDoubtAndSendsNothing(String asker) throws Exception {
+        Run run = carry(accepted(needingApproval(asker)));
+        restore();
+        properties = "";
+
+        run = resolve(run, CaseKind.APPROVAL, CaseAction.DECLINE);
+
+        assertThat(run.standing()).containsExactly("keyed");
+        assertThat(resolve(run, CaseKind.UNKNOWN_OUTCOME, CaseAction.COMPENSATE).state())
+                .isEqualTo(RunState.FAILED);
         assertThat(calls()).isEmpty();
     }
 
@@ -398,6 +451,39 @@ class WorkflowRoutesTest extends CamelTestSupport {
             assertThat(found.opened().reason()).contains("too large for this node's heap before a");
         });
         assertThat(run.operation(OperationKey.call("a")).attempts()).isEmpty();
+    }
+
+    private Settings settings() {
+        return Declared.settings("http://127.0.0.1:1", properties);
+    }
+
+    /** So long ago that a forgotten call has ended, and so lately that its key is remembered. */
+    private void restore() {
+        Instant since = clock.instant().minusSeconds(11);
+        gaps = List.of(new Gap(since, since, since.plus(Duration.ofDays(1))));
+    }
+
+    private String needingApproval(String asker, String... more) {
+        var fields = new ArrayList<>(List.of(more));
+        if (asker.equals("step")) {
+            fields.add("approval: true");
+        } else {
+            properties = "waybill.destinations.keyed.approval=true\nwaybill.destinations.keyed.approvers=legal\n";
+        }
+        return write("keyed", fields.toArray(String[]::new));
+    }
+
+    private Run resolve(Run run, CaseKind kind, CaseAction action) throws Review.InvalidChoiceException {
+        assertThat(run.openCases()).extracting(Case::kind).containsExactly(kind);
+        Case open = run.openCases().get(0);
+        Map<String, Destination> destinations = settings().destinations();
+        var choice = new Choice(action, "checked", null, true, null, Revision.NONE, null);
+        var entries = new ArrayList<Entry>();
+        if (action == CaseAction.DECLINE) {
+            entries.addAll(contexts.beforeDeclining(run, open, destinations, clock.instant()));
+        }
+        entries.addAll(new Review(run, open).resolve(choice, "reviewer", destinations, clock.instant()));
+        return carry(sessionOf(new StoredRun(run.after(entries), appends.size(), null, 0, 0)));
     }
 
     private RunSession accepted(String... steps) {
