@@ -98,8 +98,8 @@ public record ErasureQueue(JdbcClient jdbc, Ledger ledger) {
                 .query((row, n) -> row.getString(1))
                 .list()
                 .stream()
-                .flatMap(
-                        digest -> Stream.of(digest, ledger.encryption().digests().stored(digest)))
+                .flatMap(digest ->
+                        Stream.of(digest, ledger.encryption().digests().stored(digest)))
                 .toArray(String[]::new);
         if (subjects.length > 0) {
             jdbc.sql("""

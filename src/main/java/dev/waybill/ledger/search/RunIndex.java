@@ -60,6 +60,15 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
             ORDER BY number DESC
             """;
 
+    private static final String COUNT_OF_THE_SHELVES = """
+            )
+            SELECT count(*) FROM (
+                SELECT FROM wanted AS shelf, LATERAL (
+                    SELECT FROM runs WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client)
+                    ORDER BY number DESC LIMIT %1$d) AS run
+                LIMIT %1$d) AS counted
+            """.formatted(LabelledRuns.MANY);
+
     private static final String LABELS_OF_THE_SHELVES = """
             ), labelling AS (
                 SELECT workflow FROM wanted
@@ -175,15 +184,7 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
     private List<Found> lookUp(RunSearch search, Where rights, long before, int limit) {
         RunFilter filter = search.filter();
         Digests digests = ledger.encryption().digests();
-        List<String[]> labels = filter.labels().stream()
-                .map(label -> digests.sought(label.digest(ledger.identity())))
-                .toList();
-        String number = labels.isEmpty() ? "number" : "run_number";
         Where where = search.shelves().and(search.onAShelf()).and(rights);
-        labels.stream()
-                .skip(1)
-                .forEach(forms -> where.and(
-                        "run_number IN (SELECT run_number FROM run_labels WHERE label = ANY (?::uuid[]))", forms));
         String[] spellings = spellingsOf(filter.text(), filter.tenant());
         if (spellings != null) {
             String[] keys = Stream.of(spellings)
@@ -204,25 +205,52 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
                         WHERE reference = ANY (?::text[]) OR (reference <> lower(reference) AND lower(reference) = ANY (?::text[]))))
                     """, List.of(spellings, spellings, spellings, spellings, keys, references, references));
         }
-        where.and("alias_of IS NULL AND " + number + " < ?", before)
-                .and("tenant = ?", filter.tenant())
+        where.and("tenant = ?", filter.tenant())
                 .and("correlation_id = ?", filter.correlationId())
                 .and("held_by IS NOT NULL AND ? IN (held_by, split_part(held_by, '@', 1))", filter.waitingFor());
-        String order = "ORDER BY " + number + " DESC LIMIT " + limit;
-        if (labels.isEmpty()) {
-            return read(where.between(jdbc, "SELECT id, number FROM runs", order));
+        if (!filter.labels().isEmpty()) {
+            return labelled(search, where, before, limit);
+        }
+        return read(where.and("alias_of IS NULL AND number < ?", before)
+                .between(jdbc, "SELECT id, number FROM runs", "ORDER BY number DESC LIMIT " + limit));
+    }
+
+    /**
+     * It goes through the runs of the rarest label. If even those are many, it goes through the shelves instead, where these hold few runs, or
+     * let it pass over those after a date.
+     */
+    private List<Found> labelled(RunSearch search, Where where, long before, int limit) {
+        List<LabelledRuns> labels = search.filter().labels().stream()
+                .map(label -> LabelledRuns.of(label, jdbc, ledger))
+                .sorted(Comparator.comparingInt(LabelledRuns::count))
+                .toList();
+        LabelledRuns rarest = labels.get(0);
+        labels.subList(1, labels.size()).forEach(other -> other.addTo(where));
+        if (rarest.areMany() && (search.filter().period().until() != null || holdFewRuns(search.shelves()))) {
+            return newest(search.shelves(), rarest.addTo(where), before, limit);
         }
         // The index has each form of a label in order, but not two of them together.
-        return Stream.of(labels.get(0))
-                .flatMap(label -> read(new Where()
-                                .and("label = ?::uuid", label)
+        return rarest.forms().stream()
+                .flatMap(form -> read(new Where()
+                                .and("label = ?::uuid", form)
+                                .and("run_number < ?", before)
                                 .and(where)
-                                .between(jdbc, "SELECT id, number FROM runs JOIN run_labels ON run = id", order))
+                                .between(
+                                        jdbc,
+                                        "SELECT id, number FROM runs JOIN run_labels ON run = id",
+                                        "ORDER BY run_number DESC LIMIT " + limit))
                         .stream())
                 .distinct()
                 .sorted(Comparator.comparingLong(Found::number).reversed())
                 .limit(limit)
                 .toList();
+    }
+
+    private boolean holdFewRuns(Where shelves) {
+        return shelves.between(jdbc, SHELVES, COUNT_OF_THE_SHELVES)
+                        .query(Integer.class)
+                        .single()
+                < LabelledRuns.MANY;
     }
 
     /** As it was typed, and without what copying adds round it; and each as the key of the tenant. The ledger's {@code lower} folds only ASCII. */

@@ -9,11 +9,13 @@ import dev.waybill.testing.Api;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
+import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 class LabelsTest {
@@ -42,6 +44,30 @@ class LabelsTest {
                 .contains(s.name + "-1")
                 .doesNotContain(s.name + "-2");
         assertThat(Terminal.of("admin").succeed("show", s.name + "-1").out()).contains("customer:urn:C 1, order:7041");
+    }
+
+    @Test
+    void aLabelThatMostRunsHaveFindsTheSameBesideOtherFilters() {
+        s.workflow("labels: {customer: '${input.customer}', region: '${input.region}'}", write("a"));
+        s.finish(s.name + "-1", "{\"customer\": \"C-1\", \"region\": \"common\"}");
+        s.finish(s.name + "-2", "{\"customer\": \"C-2\", \"region\": \"common\"}");
+        s.finish(s.name + "-3", "{\"customer\": \"C-1\", \"region\": \"rare\"}");
+        TestNode.shared()
+                .bean(JdbcClient.class)
+                .sql("""
+                INSERT INTO run_labels SELECT DISTINCT label, -n, 'nobody' FROM generate_series(1, 5000) AS n, (
+                    SELECT label FROM run_labels WHERE run = ? INTERSECT SELECT label FROM run_labels WHERE run = ?) AS shared
+                """)
+                .params(s.name + "-1", s.name + "-2")
+                .update();
+
+        assertThat(found("admin", "label=region:common")).containsExactly("-2", "-1");
+        assertThat(found("reviewer", "label=region:common&state=completed")).containsExactly("-2", "-1");
+        assertThat(found("admin", "label=region:common&label=customer:C-1")).containsExactly("-1");
+        assertThat(found("admin", "label=region:common&until=2999-01-01")).containsExactly("-2", "-1");
+        assertThat(found("admin", "label=region:common&state=failed")).isEmpty();
+        assertThat(found("lawyer", "label=region:common")).isEmpty();
+        assertThat(found("stranger", "label=region:common")).isEmpty();
     }
 
     @Test
