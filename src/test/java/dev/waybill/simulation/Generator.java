@@ -142,6 +142,9 @@ final class Generator {
             Nesting inner = !signal && chance(0.15) ? each(fields, nesting) : nesting;
             calls += inner.items() * (fields.get(0).startsWith("workflow") ? 1 + callsOfTheChild : 1);
             if (mayNest && chance(0.25)) {
+                if (signal && fields.stream().noneMatch(field -> field.startsWith("within"))) {
+                    fields.add("within: 5s"); // or it could never fail
+                }
                 fields.addAll(within("fallback", inner));
             }
         }
