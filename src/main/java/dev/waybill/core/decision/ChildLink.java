@@ -114,12 +114,10 @@ public record ChildLink(Run parent, Operation operation) {
         if (!parent.halted() || child.ended() != null) {
             return List.of();
         }
-        // Within a cancelled task, it waits for its parent's turn.
-        Entry.Cancelled cause = parent.stopped() == null ? parent.cancelled() : null;
-        return RunRules.cancel(
-                child,
-                new Entry.Cancelled(
-                        now, CANCELLER, cause != null && cause.queued(), cause == null ? null : cause.obstacle()));
+        // Within a cancelled task, it waits for its parent's turn, even if a person has stopped the parent meanwhile.
+        Entry.Cancelled cause = parent.cancelled();
+        String obstacle = cause == null || parent.stopped() != null ? null : cause.obstacle();
+        return RunRules.cancel(child, new Entry.Cancelled(now, CANCELLER, cause != null && cause.queued(), obstacle));
     }
 
     /** What the parent learns from the child as it is. */

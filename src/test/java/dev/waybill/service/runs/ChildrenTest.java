@@ -8,17 +8,20 @@ import static dev.waybill.testing.Steps.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.Terminal;
+import dev.waybill.core.decision.RunRules;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.ReplyAddress;
 import dev.waybill.engine.session.RunJournal;
 import dev.waybill.entry.console.view.Visitor;
+import dev.waybill.ledger.log.Ledger;
 import dev.waybill.testing.Purging;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -274,6 +277,34 @@ class ChildrenTest {
         assertThat(s.until(run -> run.state().equals("compensated")).json().path("cases"))
                 .isEmpty();
         assertThat(s.story()).containsExactly("+first", "+inner", "+last", "-last", "-inner", "-first");
+    }
+
+    @Test
+    void inACancelledTaskAChildWaitsForItsTurnEvenIfAPersonStopsItsParent() {
+        child("", undoable("inner"), write("held", "approval: true"));
+        s.steps(parallel("both", write("beside"), start()));
+        s.world.always("POST beside", Behaviour.drop());
+        var doubts = new ArrayList<JsonNode>();
+        for (String id : List.of(s.name, s.name + "-newer")) {
+            s.submit("{\"workflow\": \"%s\", \"id\": \"%s\", \"correlationId\": \"%1$s\"}".formatted(s.name, id));
+            doubts.add(s.until(id, RunView::atRest).openCase("unknown-outcome"));
+            childOf(id, RunView::atRest);
+        }
+        s.as("agent").post("/v1/correlations/" + s.name + "/cancel", "");
+        String older = child(run -> run.state().equals("compensating")).id();
+
+        assertThat(s.act(doubts.get(0), "compensate", "\"didNotHappen\": true").status())
+                .isEqualTo(200);
+        awaitTheRelay();
+
+        assertThat(RunRules.awaitsItsTurn(TestNode.shared()
+                        .bean(Ledger.class)
+                        .load(older)
+                        .orElseThrow()
+                        .run()))
+                .isTrue();
+        s.act(doubts.get(1), "compensate", "\"didNotHappen\": true");
+        s.until(older, run -> run.state().equals("compensated"));
     }
 
     @Test
