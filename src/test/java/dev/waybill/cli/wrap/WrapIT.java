@@ -21,10 +21,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The official client starts {@code wrap} in place of the reference server for files. */
+@Tag("slow")
 class WrapIT {
     private static final Path MODULES = Path.of("target/reference-server").toAbsolutePath();
     private static final String SERVER = "@modelcontextprotocol/server-filesystem";
