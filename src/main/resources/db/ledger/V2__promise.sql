@@ -165,6 +165,9 @@ CREATE FUNCTION like_earlier_writes(runs text[], fingerprints text[], repeats te
 BEGIN
     PERFORM pg_advisory_xact_lock(5, hash) FROM (SELECT DISTINCT hashtext(unnest(fingerprints)) AS hash ORDER BY hash) AS in_order;
     FOR i IN 1 .. cardinality(runs) LOOP
+        -- Nearly every fingerprint is new, and this is a much smaller query to set up.
+        CONTINUE WHEN array_position(fingerprints, fingerprints[i]) = i
+            AND NOT EXISTS (SELECT FROM guarded_writes WHERE fingerprint = fingerprints[i]);
         IF EXISTS (
             SELECT FROM (
                 SELECT task, repeat FROM guarded_writes WHERE fingerprint = fingerprints[i] AND task = ANY (ARRAY ['', tasks[i]])

@@ -12,15 +12,21 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import tools.jackson.databind.JsonNode;
 
 /** What the guard adds to a request, at one caller, and how soon {@code wrap} answers. */
 record GuardCost(Path launcher, Scale scale, Table table) {
+    private static final int WARMING_CALLERS = 16;
     private static final AtomicLong NUMBERS = new AtomicLong();
 
     void measure() throws Exception {
@@ -39,7 +45,8 @@ record GuardCost(Path launcher, Scale scale, Table table) {
             node.start("");
             try (var guarded = new HttpCaller(node.home().url(), node.home().agentToken())) {
                 for (String method : List.of("POST", "GET")) {
-                    median(guarded, method, "/guard/api", scale.seconds(60));
+                    warmUp(node, method, scale.seconds(method.equals("GET") ? 20 : Throughput.COLD));
+                    median(guarded, method, "/guard/api", scale.seconds(20));
                     double without;
                     try (var direct = new HttpCaller(destination.url(), "")) {
                         without = median(direct, method, "", scale.seconds(3));
@@ -53,6 +60,23 @@ record GuardCost(Path launcher, Scale scale, Table table) {
             }
         }
         wrap();
+    }
+
+    /** One caller would take ten minutes to make the calls after which the JVM has compiled their code. */
+    private static void warmUp(ServedHome node, String method, Duration time) throws Exception {
+        Callable<Double> calling = () -> {
+            try (var caller = new HttpCaller(node.home().url(), node.home().agentToken())) {
+                return median(caller, method, "/guard/api", time);
+            }
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Double> caller : threads.invokeAll(Collections.nCopies(WARMING_CALLERS, calling))) {
+                caller.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
     }
 
     private void wrap() throws Exception {

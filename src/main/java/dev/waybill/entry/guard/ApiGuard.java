@@ -41,6 +41,7 @@ record ApiGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
             try (Spool body = reply.body()) {
                 caller.answer(reply::writeTo);
             }
+            caller.close(); // so that its connection's next request need not wait for the ledger
             writes.reported(ticket);
         }
     }

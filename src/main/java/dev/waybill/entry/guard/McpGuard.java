@@ -83,6 +83,7 @@ record McpGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
         try (Spool body = reply.body()) {
             caller.answer(reply::writeTo);
         }
+        caller.close();
         taken.tickets().forEach(writes::reported);
     }
 

@@ -22,10 +22,11 @@ import java.util.stream.Stream;
  * batch needs. Most appends need nothing but their entry.
  */
 final class BatchStatement {
-    private final CommonTables sql = new CommonTables();
+    private final CommonTables sql;
     private String ending = "";
 
     private BatchStatement(UUID node, List<Write> writes) {
+        this.sql = new CommonTables(writes.size() == 1);
         List<Charge> charges = writes.stream()
                 .flatMap(write -> Stream.ofNullable(write.charge()))
                 .toList();

@@ -18,8 +18,9 @@ final class ColumnArrays<T> {
 
     private final List<T> rows;
     private final StringJoiner names = new StringJoiner(", ");
-    private final StringJoiner placeholders = new StringJoiner(", ");
-    private final List<Object> arrays = new ArrayList<>();
+    private final List<String> types = new ArrayList<>();
+    private final List<CommonTables.Parameter> arrays = new ArrayList<>();
+    private final List<CommonTables.Parameter> firstRow = new ArrayList<>();
 
     ColumnArrays(List<T> rows) {
         this.rows = rows;
@@ -37,26 +38,34 @@ final class ColumnArrays<T> {
     ColumnArrays<T> as(String type, String name, Column<T> column) {
         var values = new String[rows.size()];
         Arrays.setAll(values, i -> Objects.toString(column.of(rows.get(i)), null));
-        return add(type, name, values);
+        return add(type, name, values, (statement, index) -> statement.setString(index, values[0]));
     }
 
     ColumnArrays<T> bytes(String name, Function<T, byte @Nullable []> column) {
-        return add("bytea", name, rows.stream().map(column).toArray(byte[][]::new));
+        byte[][] values = rows.stream().map(column).toArray(byte[][]::new);
+        return add("bytea", name, values, (statement, index) -> statement.setBytes(index, values[0]));
     }
 
     /** A table named {@code new}, with these columns and each row's {@code place}. */
-    String sql() {
-        return "unnest(" + placeholders + ") WITH ORDINALITY AS new (" + names + ", place)";
+    CommonTables.Table asArrays() {
+        return new CommonTables.Table(
+                "unnest(?::" + String.join("[], ?::", types) + "[]) WITH ORDINALITY AS new (" + names + ", place)",
+                arrays);
     }
 
-    List<Object> parameters() {
-        return arrays;
+    /** The same without arrays if there is one row. PostgreSQL takes longer to unnest a column than to write it. */
+    CommonTables.Table plainIfSingle() {
+        return rows.size() == 1
+                ? new CommonTables.Table(
+                        "(SELECT ?::" + String.join(", ?::", types) + ", 1) AS new (" + names + ", place)", firstRow)
+                : asArrays();
     }
 
-    private ColumnArrays<T> add(String type, String name, Object array) {
+    private ColumnArrays<T> add(String type, String name, Object[] values, CommonTables.Parameter first) {
         names.add(name);
-        placeholders.add("?::" + type + "[]");
-        arrays.add(array);
+        types.add(type);
+        arrays.add((statement, index) -> statement.setObject(index, values));
+        firstRow.add(first);
         return this;
     }
 }

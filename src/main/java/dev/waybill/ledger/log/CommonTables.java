@@ -13,8 +13,21 @@ import java.util.function.Consumer;
 
 /** The common table expressions of one statement, with their parameters. */
 final class CommonTables {
+    @FunctionalInterface
+    interface Parameter {
+        void bind(PreparedStatement statement, int index) throws SQLException;
+    }
+
+    record Table(String sql, List<Parameter> parameters) {}
+
     private final StringJoiner parts = new StringJoiner(", ", "WITH ", " ");
-    private final List<Object> parameters = new ArrayList<>();
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final boolean forOneRun;
+
+    /** @param forOneRun only then may a part do without arrays, or every mix of one row and several would be another statement to plan */
+    CommonTables(boolean forOneRun) {
+        this.forOneRun = forOneRun;
+    }
 
     static <T> void ifAny(List<T> rows, Consumer<List<T>> part) {
         if (!rows.isEmpty()) {
@@ -28,19 +41,20 @@ final class CommonTables {
 
     /** The rows stand where the part has {@code %s}. */
     void add(String part, ColumnArrays<?> rows) {
-        parts.add(part.replace("%s", rows.sql()));
-        parameters.addAll(rows.parameters());
+        Table table = forOneRun ? rows.plainIfSingle() : rows.asArrays();
+        parts.add(part.replace("%s", table.sql()));
+        parameters.addAll(table.parameters());
     }
 
     void bind(Object parameter) {
-        parameters.add(parameter);
+        parameters.add((statement, index) -> statement.setObject(index, parameter));
     }
 
     /** Ends the statement with a query, and returns the first column of that. */
     Set<String> execute(Connection connection, String query) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(parts + query)) {
             for (int i = 0; i < parameters.size(); i++) {
-                statement.setObject(i + 1, parameters.get(i));
+                parameters.get(i).bind(statement, i + 1);
             }
             var found = new HashSet<String>();
             try (ResultSet rows = statement.executeQuery()) {

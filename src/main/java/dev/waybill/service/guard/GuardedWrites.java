@@ -165,10 +165,13 @@ public class GuardedWrites {
 
     /** A key that was used before the ledger was encrypted keeps the id that it had. */
     private String namedId(WriteDigests digests, String callersKey, GuardedWrite write, Digests keying) {
-        String former = digests.idOf(callersKey, write, keying::former);
-        return !keying.mixed() || duplicates.byId(former, write.essence()).isEmpty()
-                ? digests.idOf(callersKey, write, keying::stored)
-                : former;
+        if (keying.mixed()) {
+            String former = digests.idOf(callersKey, write, keying::former);
+            if (duplicates.byId(former, write.essence()).isPresent()) {
+                return former;
+            }
+        }
+        return digests.idOf(callersKey, write, keying::stored);
     }
 
     private @Nullable Taken byCallersKey(String id, GuardedWrite write) {
