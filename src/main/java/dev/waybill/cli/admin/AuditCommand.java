@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
             "  waybill audit --run order-17",
             "  waybill audit --since 2027-01-01 --until 2027-03-31 --csv > audit.csv"
         })
-public final class AuditCommand extends ListCommand {
+public final class AuditCommand extends ListCommand.Exportable {
     @Mixin
     private PeriodOptions period = new PeriodOptions();
 
@@ -33,23 +33,13 @@ public final class AuditCommand extends ListCommand {
     @Option(names = "--run", paramLabel = "RUN", description = "Only what was done to this run.")
     private @Nullable String run;
 
-    @Option(names = "--csv", description = "Print all of them as CSV, whatever the limit.")
-    private boolean csv;
-
     @Override
     protected Exit run(ApiClient remote) {
-        if (csv && json()) {
-            throw misuse("Give either --csv or --json.");
-        }
         Map<String, @Nullable String> filter = period.asFilter(this);
         filter.put("actor", actor);
         filter.put("action", action);
         filter.put("run", run);
-        if (!csv) {
-            return list(remote, "/v1/audit", filter, "No records.");
-        }
-        remote.download(ApiClient.target("/v1/audit", filter), "text/csv", screen().out());
-        return Exit.DONE;
+        return listOrExport(remote, ApiClient.target("/v1/audit", filter), "No records.");
     }
 
     @Override

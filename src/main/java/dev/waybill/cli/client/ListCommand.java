@@ -21,6 +21,23 @@ public abstract class ListCommand extends ClientCommand {
 
     protected abstract String[] row(JsonNode item);
 
+    /** For a list that the API also gives whole, as CSV. */
+    public abstract static class Exportable extends ListCommand {
+        @Option(names = "--csv", description = "Print all of them as CSV, whatever the limit.")
+        private boolean csv;
+
+        protected final Exit listOrExport(ApiClient remote, String target, String none) {
+            if (!csv) {
+                return list(remote, target, Map.of(), none);
+            }
+            if (json()) {
+                throw misuse("Give either --csv or --json.");
+            }
+            remote.download(target, "text/csv", screen().out());
+            return Exit.DONE;
+        }
+    }
+
     /** @param none what to say of an empty list */
     protected final Exit list(ApiClient remote, String path, Map<String, @Nullable String> filter, String none) {
         if (limit < 1) {

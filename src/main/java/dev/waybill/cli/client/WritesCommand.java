@@ -4,7 +4,6 @@ import dev.waybill.cli.Exit;
 import dev.waybill.cli.Screen;
 import dev.waybill.cli.remote.ApiClient;
 import java.util.Collections;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,28 +19,18 @@ import tools.jackson.databind.JsonNode;
             "  waybill writes --label customer:C-1",
             "  waybill writes --destination payments --since 2027-03-01 --until 2027-03-31 --csv > march.csv"
         })
-public final class WritesCommand extends ListCommand {
+public final class WritesCommand extends ListCommand.Exportable {
     @Mixin
     private RunFilterOptions filter = new RunFilterOptions();
 
     @Option(names = "--destination", paramLabel = "NAME", description = "Only writes to this destination.")
     private @Nullable String destination;
 
-    @Option(names = "--csv", description = "Print all of them as CSV, whatever the limit.")
-    private boolean csv;
-
     @Override
     protected Exit run(ApiClient remote) {
-        if (csv && json()) {
-            throw misuse("Give either --csv or --json.");
-        }
         String target = ApiClient.target(
                 filter.appliedTo("/v1/writes", this), Collections.singletonMap("destination", destination));
-        if (!csv) {
-            return list(remote, target, Map.of(), "No writes.");
-        }
-        remote.download(target, "text/csv", screen().out());
-        return Exit.DONE;
+        return listOrExport(remote, target, "No writes.");
     }
 
     @Override

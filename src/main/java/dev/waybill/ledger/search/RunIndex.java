@@ -7,6 +7,8 @@ import com.google.common.base.CharMatcher;
 import dev.waybill.core.run.InputKey;
 import dev.waybill.ledger.encryption.Digests;
 import dev.waybill.ledger.log.Ledger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -19,69 +21,14 @@ import org.springframework.stereotype.Component;
 /** Finds runs, newest first. */
 @Component
 public record RunIndex(JdbcClient jdbc, Ledger ledger) {
-    /**
-     * A shelf is the runs of one state, workflow and client, which the index keeps in their order. This hops from each
-     * shelf to the next, so a list costs by the number of shelves, not of runs. With an index for each filter, two that are
-     * common but seldom go together would make PostgreSQL read the whole table.
-     */
-    private static final String SHELVES = """
-            WITH RECURSIVE shelves AS (
-                (SELECT state, workflow, client FROM runs ORDER BY state, workflow, client LIMIT 1)
-                UNION ALL
-                SELECT next.* FROM shelves AS shelf, LATERAL (
-                    SELECT state, workflow, client FROM runs
-                    WHERE (state, workflow, client) > (shelf.state, shelf.workflow, shelf.client)
-                    ORDER BY state, workflow, client LIMIT 1) AS next
-            ), wanted AS (SELECT * FROM shelves
-            """;
-
-    /** A page of N runs can only come from the N shelves whose newest runs are the newest. */
-    private static final String NEWEST_OF_THE_SHELVES = """
-            ), foremost AS (
-                SELECT shelf.* FROM wanted AS shelf, LATERAL (
-                    SELECT number FROM runs
-                    WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client) AND %1$s AND number < ?
-                    ORDER BY number DESC LIMIT 1) AS newest
-                ORDER BY number DESC LIMIT ?
-            )
-            SELECT id, number FROM foremost AS shelf, LATERAL (
-                SELECT id, number FROM runs
-                WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client) AND %1$s AND number < ?
-                ORDER BY number DESC LIMIT ?) AS page
-            ORDER BY number DESC LIMIT ?
-            """;
-
-    private static final String STRETCH_OF_THE_SHELVES = """
-            )
-            SELECT id, number FROM wanted AS shelf, LATERAL (
-                SELECT id, number FROM runs
-                WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client) AND %s AND number >= ? AND number < ?
-                OFFSET 0) AS stretch
-            ORDER BY number DESC
-            """;
-
-    private static final String COUNT_OF_THE_SHELVES = """
-            )
-            SELECT count(*) FROM (
-                SELECT FROM wanted AS shelf, LATERAL (
-                    SELECT FROM runs WHERE (state, workflow, client) = (shelf.state, shelf.workflow, shelf.client)
-                    ORDER BY number DESC LIMIT %1$d) AS run
-                LIMIT %1$d) AS counted
-            """.formatted(LabelledRuns.MANY);
-
-    private static final String LABELS_OF_THE_SHELVES = """
-            ), labelling AS (
-                SELECT workflow FROM wanted
-                UNION
-                SELECT name COLLATE "C" FROM definitions JOIN labelling ON workflow = ANY (children)
-            )
-            SELECT DISTINCT unnest(labels) AS label FROM definitions WHERE name IN (SELECT workflow FROM labelling) ORDER BY label
-            """;
-
     /** How many numbers a {@link #sweep} covers. */
     public static final int STRETCH = 5000;
 
     public record Found(String id, long number) {
+        static Found in(ResultSet row, int place) throws SQLException {
+            return new Found(row.getString("id"), row.getLong("number"));
+        }
+
         public String cursor() {
             return Long.toString(number);
         }
@@ -95,14 +42,15 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
         if (search.filter().indexed()) {
             rows = lookUp(search, search.readable(), before, limit);
         } else if (teams == null) {
-            rows = newest(search.shelves(), search.onAShelf(), before, limit);
+            rows = new Shelves(jdbc, search.shelves()).newest(search.onAShelf(), before, limit);
         } else {
-            List<Found> owned = newest(
-                    search.shelves()
-                            .and("workflow IN (SELECT name FROM definitions WHERE owner = ANY (?::text[]))", teams),
-                    search.onAShelf().and(RunSearch.OWNED, teams),
-                    before,
-                    limit);
+            List<Found> owned = new Shelves(
+                            jdbc,
+                            search.shelves()
+                                    .and(
+                                            "workflow IN (SELECT name FROM definitions WHERE owner = ANY (?::text[]))",
+                                            teams))
+                    .newest(search.onAShelf().and(RunSearch.OWNED, teams), before, limit);
             List<Found> withACase = lookUp(
                     search,
                     new Where().and("id = ANY (ARRAY (SELECT run FROM cases WHERE owner = ANY (?::text[])))", teams),
@@ -136,36 +84,20 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
         long from = before - STRETCH;
         Where each = search.onAShelf().and(search.readable());
         return new Page<>(
-                read(search.shelves()
-                        .between(jdbc, SHELVES, STRETCH_OF_THE_SHELVES.formatted(each.sql()))
-                        .params(each.parameters())
-                        .params(from, before)),
-                from > 0 ? Long.toString(from) : null);
+                new Shelves(jdbc, search.shelves()).stretch(each, from, before), from > 0 ? Long.toString(from) : null);
     }
 
     /** Of every label that a run which matches can have, by its own workflow or by one above it. */
     public List<String> labelNames(RunSearch search) {
-        return search.shelves()
-                .and("""
+        Where readable = search.shelves().and("""
                 workflow IN (SELECT name FROM definitions WHERE owner = ANY (?::text[])
                              UNION SELECT workflow FROM cases WHERE owner = ANY (?::text[]))
-                """, search.teamNames())
-                .between(jdbc, SHELVES, LABELS_OF_THE_SHELVES)
-                .query((row, n) -> row.getString("label"))
-                .list();
-    }
-
-    private List<Found> newest(Where shelves, Where each, long before, int limit) {
-        return read(shelves.between(jdbc, SHELVES, NEWEST_OF_THE_SHELVES.formatted(each.sql()))
-                .params(each.parameters())
-                .params(before, limit)
-                .params(each.parameters())
-                .params(before, limit, limit));
+                """, search.teamNames());
+        return new Shelves(jdbc, readable).labelNames();
     }
 
     private static List<Found> read(JdbcClient.StatementSpec query) {
-        return query.query((row, n) -> new Found(row.getString("id"), row.getLong("number")))
-                .list();
+        return query.query(Found::in).list();
     }
 
     /** Those of the runs that have ended or need review. */
@@ -226,8 +158,9 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
                 .toList();
         LabelledRuns rarest = labels.get(0);
         labels.subList(1, labels.size()).forEach(other -> other.addTo(where));
-        if (rarest.areMany() && (search.filter().period().until() != null || holdFewRuns(search.shelves()))) {
-            return newest(search.shelves(), rarest.addTo(where), before, limit);
+        var shelves = new Shelves(jdbc, search.shelves());
+        if (rarest.areMany() && (search.filter().period().until() != null || shelves.holdFewRuns())) {
+            return shelves.newest(rarest.addTo(where), before, limit);
         }
         // The index has each form of a label in order, but not two of them together.
         return rarest.forms().stream()
@@ -244,13 +177,6 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
                 .sorted(Comparator.comparingLong(Found::number).reversed())
                 .limit(limit)
                 .toList();
-    }
-
-    private boolean holdFewRuns(Where shelves) {
-        return shelves.between(jdbc, SHELVES, COUNT_OF_THE_SHELVES)
-                        .query(Integer.class)
-                        .single()
-                < LabelledRuns.MANY;
     }
 
     /** As it was typed, and without what copying adds round it; and each as the key of the tenant. The ledger's {@code lower} folds only ASCII. */
