@@ -190,7 +190,7 @@ public record Inbox(JdbcClient jdbc, Encryption encryption, Memory memory) {
             // A short one is read with its page, and a long one by itself, so that a page is small.
             List<Map.Entry<Event, Optional<String>>> page = jdbc.sql("""
                             SELECT destination, id, length(body), CASE WHEN length(body) <= ? THEN body END AS body FROM inbox
-                            WHERE (destination, id) > (?, ?) AND (
+                            WHERE (destination, id) > (?, ?) AND length(body) > 0 AND (
                                 SELECT count(*) FROM callbacks WHERE destination = inbox.destination AND correlation = inbox.correlation) = 0
                             ORDER BY destination, id LIMIT ?
                             """)

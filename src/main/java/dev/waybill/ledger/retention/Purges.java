@@ -83,19 +83,16 @@ public record Purges(JdbcClient jdbc, Ledger ledger, Outbox outbox, WebhookQueue
             ), unheard AS (
                 DELETE FROM inbox USING unawaited
                 WHERE inbox.destination = unawaited.destination AND inbox.correlation = unawaited.correlation
-                  AND coalesce(inbox.tenant, '') IN ('', (SELECT tenant FROM runs WHERE id = unawaited.run))
+                  AND inbox.operation IS NULL AND coalesce(inbox.tenant, '') IN ('', (SELECT tenant FROM runs WHERE id = unawaited.run))
                   AND NOT EXISTS (
                       SELECT FROM callbacks AS other
                       WHERE other.destination = inbox.destination AND other.correlation = inbox.correlation
                         AND other.run NOT IN (SELECT run FROM fenced))
             ), blanked AS (
-                -- Another run waits under the same correlation, and must not take this event if it is delivered again.
+                -- If an event is delivered again, no other run under the same correlation may take it.
                 UPDATE inbox SET body = '', tenant = NULL, fresh = false FROM unawaited
                 WHERE inbox.destination = unawaited.destination AND inbox.correlation = unawaited.correlation
-                  AND inbox.operation = unawaited.operation AND EXISTS (
-                      SELECT FROM callbacks AS other
-                      WHERE other.destination = inbox.destination AND other.correlation = inbox.correlation
-                        AND other.run NOT IN (SELECT run FROM fenced))
+                  AND inbox.operation = unawaited.operation
             )
             SELECT count(*) FROM fenced
             """;

@@ -22,6 +22,7 @@ import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.DeadMail;
 import dev.waybill.testing.Purging;
+import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.SignedEvents;
 import dev.waybill.testing.TestNode;
@@ -91,6 +92,35 @@ class ErasureTest {
                     return List.of();
                 }))
                 .isFalse();
+    }
+
+    @Test
+    void anErasedRunsEventThatComesAgainSettlesNoLaterRun() {
+        var events = new SignedEvents(s);
+        s.workflow(
+                SUBJECT,
+                write(
+                        "a",
+                        "callback: {for: '${[\"order-7\", run.id][0]}'}",
+                        "done: has(result.paid)",
+                        "reference: '${result.paid}'"));
+        String paid = "{\"about\": \"order-7\", \"paid\": \"%s\"}";
+        s.start(s.name, input);
+        s.until(run -> run.states().contains("pending"));
+        events.send(paid.formatted("first"));
+        s.atRest();
+        erase(who);
+
+        s.start(s.name + "-later", about(other));
+        s.until(s.name + "-later", run -> run.states().contains("pending"));
+        events.send(paid.formatted("first"));
+        events.send(paid.formatted("second"));
+
+        assertThat(s.until(s.name + "-later", RunView::atRest)
+                        .step("a")
+                        .path("reference")
+                        .asString())
+                .isEqualTo("second");
     }
 
     @Test
