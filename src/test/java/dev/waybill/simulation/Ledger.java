@@ -207,7 +207,7 @@ final class Ledger {
             queue = keptQueue;
             counters = keptCounters;
             taskLimits = keptLimits;
-            gaps = List.of(new Gap(keptUntil, time.now(), time.now().plus(Duration.ofDays(1))));
+            gaps = List.of(new Gap(keptUntil, time.now(), time.now().plus(Duration.ofDays(1)), null));
             List.copyOf(rows.keySet()).forEach(this::free);
         };
     }

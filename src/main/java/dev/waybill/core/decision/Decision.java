@@ -179,6 +179,12 @@ public final class Decision {
         if (operation.round().recheckFrom() != null) {
             return recheck(new Next.LookUp());
         }
+        Gap gap = context.gap();
+        if (gap != null
+                && gap.termEnd() != null
+                && operation.suspects().stream().anyMatch(Attempt::lost)) {
+            return giveUp("it may have had another operation id then, which no key or lookup can find");
+        }
         Optional<Attempt> part = operation.partOfABatch();
         if (part.isPresent()) {
             return lookOn(
@@ -329,9 +335,10 @@ public final class Decision {
     }
 
     private Next moved() {
-        return ask(
-                CaseKind.UNKNOWN_OUTCOME,
-                "may have happened, and is not proven absent: the url of its destination, or of its lookup's, has changed since it was sent");
+        String change = action.call() instanceof Call.Jms
+                ? "it was sent to another broker than the one that this node uses"
+                : "the url of its destination, or of its lookup's, has changed since it was sent";
+        return ask(CaseKind.UNKNOWN_OUTCOME, "may have happened, and is not proven absent: " + change);
     }
 
     private Next send() {

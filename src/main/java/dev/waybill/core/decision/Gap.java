@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param lastEntry the time of the last entry that the ledger still has
  * @param since when the loss was noticed, and catching up began
  * @param until when catching up ends, or ended
+ * @param termEnd a run accepted from then on may have had other operation ids in the gap, as {@link Terms} says. Null if none can have.
  */
-public record Gap(Instant lastEntry, Instant since, Instant until) {
+public record Gap(
+        Instant lastEntry,
+        Instant since,
+        Instant until,
+        @Nullable Instant termEnd) {
     /** A child that is new to the ledger may have run before, at any time since its family began. */
     static Instant openSince(Run run) {
         Entry.ChildOf origin = run.family().origin();
@@ -26,10 +31,14 @@ public record Gap(Instant lastEntry, Instant since, Instant until) {
         Instant opened = openSince(run);
         return gaps.stream()
                 .filter(gap -> opened.isBefore(gap.until))
+                .map(gap -> gap.termEnd != null && opened.isBefore(gap.termEnd)
+                        ? new Gap(gap.lastEntry, gap.since, gap.until, null)
+                        : gap)
                 .reduce((one, other) -> new Gap(
                         Times.earlier(one.lastEntry, other.lastEntry),
                         Times.later(one.since, other.since),
-                        Times.later(one.until, other.until)))
+                        Times.later(one.until, other.until),
+                        one.termEnd != null ? one.termEnd : other.termEnd))
                 .orElse(null);
     }
 }

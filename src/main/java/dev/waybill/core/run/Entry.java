@@ -78,6 +78,39 @@ public sealed interface Entry {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             JsonNode vars)
             implements Entry {
+        /** Of a run that has no key, budget, trace, canary or variable, and did not come through the guard. */
+        public static Accepted plain(
+                Instant at,
+                String id,
+                UUID seed,
+                Version workflow,
+                Map<OperationKey, Version> policies,
+                String client,
+                String correlationId,
+                int priority,
+                JsonNode input,
+                @Nullable String tenant) {
+            return new Accepted(
+                    at,
+                    id,
+                    seed,
+                    workflow,
+                    policies,
+                    client,
+                    correlationId,
+                    priority,
+                    input,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    tenant,
+                    null);
+        }
+
         /** A run from before a canary could not have drawn it, and so says nothing about its parent either. */
         public boolean drewAgainst(Version canary) {
             return canaries != null && canaries.contains(canary);

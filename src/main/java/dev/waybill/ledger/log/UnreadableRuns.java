@@ -53,7 +53,7 @@ record UnreadableRuns(JdbcClient jdbc, Definitions definitions) {
         String id = row.getString("id");
         OffsetDateTime endedAt = row.getObject("ended_at", OffsetDateTime.class);
         return new Indexed(
-                new Entry.Accepted(
+                Entry.Accepted.plain(
                         row.getObject("accepted_at", OffsetDateTime.class).toInstant(),
                         id,
                         Ids.derive(row.getObject("ledger", UUID.class), id),
@@ -63,15 +63,7 @@ record UnreadableRuns(JdbcClient jdbc, Definitions definitions) {
                         row.getString("correlation_id"),
                         row.getInt("priority"),
                         Json.NULL,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        row.getString("tenant"),
-                        null),
+                        row.getString("tenant")),
                 endedAt == null
                         ? null
                         : new Entry.Ended(

@@ -1,6 +1,7 @@
 package dev.waybill.ledger.restore;
 
 import dev.waybill.core.decision.Gap;
+import dev.waybill.core.decision.Terms;
 import dev.waybill.core.run.Entry;
 import dev.waybill.ledger.log.EntryFormat;
 import java.time.Duration;
@@ -17,8 +18,8 @@ record GapTable(JdbcClient jdbc) {
     private static final int OPEN_RUNS_READ = 100;
 
     record Row(int number, Instant lastEntry, Instant since, Instant until, String reason) {
-        Gap gap() {
-            return new Gap(lastEntry, since, until);
+        Gap gap(Terms terms) {
+            return new Gap(lastEntry, since, until, terms.endOf(lastEntry));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.waybill.ledger.restore;
 
 import dev.waybill.core.decision.Gap;
+import dev.waybill.core.decision.Terms;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.ledger.database.Node;
 import dev.waybill.ledger.log.Append;
@@ -97,7 +98,11 @@ public class RestoreDetector {
             GapTable.Row latest = rows.get(rows.size() - 1);
             if (latest.number() >= known.era()) {
                 known = new Known(
-                        latest.number(), rows.stream().map(GapTable.Row::gap).toList(), latest.reason());
+                        latest.number(),
+                        rows.stream()
+                                .map(row -> row.gap(Terms.of(setup.settings().lifetimes())))
+                                .toList(),
+                        latest.reason());
             }
         }
     }

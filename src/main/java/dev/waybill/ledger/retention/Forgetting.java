@@ -13,7 +13,7 @@ public record Forgetting(JdbcClient jdbc) {
 
     /**
      * A family goes from its children up, once its top is purged: a parent that missed its child would start it again. A run
-     * whose task is being undone, or that is still being erased or reported, waits.
+     * whose task is being undone, or that is still being erased or reported, or counts against a limit, waits.
      */
     private static final String RUNS = """
             WITH due AS (
@@ -23,6 +23,7 @@ public record Forgetting(JdbcClient jdbc) {
                       AND (root IS NULL OR (SELECT purged FROM runs AS top WHERE top.id = runs.root))
                       AND (SELECT true FROM run_parents WHERE parent = runs.id LIMIT 1) IS NULL
                       AND NOT EXISTS (SELECT FROM erasures WHERE run = runs.id)
+                      AND NOT EXISTS (SELECT FROM limit_usage WHERE run = runs.id)
                       AND NOT EXISTS (SELECT FROM outbox WHERE run = runs.id)
                       AND NOT EXISTS (
                           SELECT FROM cancelled_tasks AS task

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.connector.Trace;
+import dev.waybill.core.decision.Terms;
 import dev.waybill.core.guard.GuardedWrite;
 import dev.waybill.core.review.Decline;
 import dev.waybill.core.run.Entry;
@@ -34,6 +35,7 @@ import dev.waybill.service.Rights;
 import dev.waybill.service.health.Readiness;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Ids;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -119,6 +121,7 @@ public record Intake(
                 null,
                 null,
                 write,
+                /* child= */ false,
                 setup.settings());
         if (scheduler.start(Run.start(workflow, accepted), List.of(accepted)) instanceof Start.Started started) {
             return Optional.of(started.run());
@@ -191,8 +194,8 @@ public record Intake(
             String digest = ledger.encryption().digests().stored(Ids.digest(ledger.identity() + lineage));
             id = workflow.name() + "-" + digest.substring(0, 16);
         }
-        Entry.Accepted accepted =
-                accept(id, request, client, tenant, workflow, key, declined, occasion, null, live.settings());
+        Entry.Accepted accepted = accept(
+                id, request, client, tenant, workflow, key, declined, occasion, null, origin != null, live.settings());
         List<Entry> entries = Stream.of(List.<Entry>of(accepted), opening, request.replyEntries(accepted.at(), false))
                 .flatMap(List::stream)
                 .toList();
@@ -235,11 +238,15 @@ public record Intake(
             @Nullable Decline declined,
             @Nullable RepeatMarker occasion,
             @Nullable GuardedWrite guarded,
+            boolean child,
             Settings settings) {
-        UUID seed = Ids.derive(ledger.identity(), id);
+        Instant now = clock.instant();
+        // A child's id is that of an operation, and so is never used again.
+        UUID seed = Ids.derive(
+                ledger.identity(), child ? id : Terms.of(settings.lifetimes()).nameOf(id, now));
 
         return new Entry.Accepted(
-                clock.instant(),
+                now,
                 id,
                 seed,
                 definitions.versionOf(workflow),

@@ -298,6 +298,10 @@ class DecisionTest {
     a DELETE that finds nothing is done   | delete       | restored:5 send@0:404                      | done
     also for a repeat                     | keyed        | restored:19 send@0:lost idle:2             | unknown-outcome: forgotten its key
     also if its deadline has passed since | write        | idle:70 restored:70                        | unknown-outcome: went back in time
+    a run of a later term had other ids   | keyed        | restored-across:0                          | unknown-outcome: another operation id
+    so no lookup proves it absent         | settle       | restored-across:0                          | unknown-outcome: another operation id
+    until a person says so                | keyed        | restored-across:0 asked overruled send:lost send:201 | done
+    but one of the same term had not      | keyed        | restored-across:1 send@0:201               | done
     """)
     void afterAGapInTheLedgerAWriteBeginsInDoubt(String rule, String step, String dialogue, String end) {
         check(step, dialogue, end);
@@ -331,8 +335,16 @@ class DecisionTest {
             case "moved" -> story.destinations = Declared.destinations("http://127.0.0.1:2");
             case "rotated" -> story.account = "second";
             case "restored" ->
-                story.gap =
-                        new Gap(story.now.minusSeconds(Long.parseLong(said)), story.now, story.now.plusSeconds(600));
+                story.gap = new Gap(
+                        story.now.minusSeconds(Long.parseLong(said)), story.now, story.now.plusSeconds(600), null);
+            case "restored-across" ->
+                story.gap = Gap.of(
+                        story.run,
+                        List.of(new Gap(
+                                story.now.minusSeconds(5),
+                                story.now,
+                                story.now.plusSeconds(600),
+                                Story.START.plusSeconds(Long.parseLong(said)))));
             case "overruled" -> story.record(new Entry.Ruled(story.now, A, Entry.Ruled.Ruling.DID_NOT_HAPPEN));
             case "idle" -> story.now = story.now.plusSeconds(Long.parseLong(said));
             case "recheck" -> story.record(new Entry.Ruled(story.now, A, Entry.Ruled.Ruling.LOOK_AGAIN));

@@ -56,25 +56,8 @@ public final class Story {
                 .collect(Collectors.toMap(key -> key, key -> new Version("default", 1)));
         run = Run.start(
                 workflow,
-                new Entry.Accepted(
-                        now,
-                        "r",
-                        new UUID(1, 2),
-                        new Version("w", 1),
-                        policies,
-                        "agent",
-                        "r",
-                        4,
-                        Json.object(),
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null));
+                Entry.Accepted.plain(
+                        now, "r", new UUID(1, 2), new Version("w", 1), policies, "agent", "r", 4, Json.object(), null));
     }
 
     void record(Entry entry) {

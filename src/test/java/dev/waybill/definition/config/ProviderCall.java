@@ -31,25 +31,8 @@ public record ProviderCall(Run run, Destination destination) {
     public static ProviderCall in(HomeFolder home, String step) throws Exception {
         Setup setup = home.file("routes/w.yaml", "{workflow: w, owner: ops, steps: [{id: a, to: d, " + step + "}]}")
                 .read();
-        var accepted = new Entry.Accepted(
-                NOW,
-                "r",
-                new UUID(1, 1),
-                new Version("w", 1),
-                Map.of(),
-                "agent",
-                "r",
-                4,
-                Json.object(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        var accepted = Entry.Accepted.plain(
+                NOW, "r", new UUID(1, 1), new Version("w", 1), Map.of(), "agent", "r", 4, Json.object(), null);
         Run run = Run.start(setup.workflows().get("w"), accepted);
         Map<String, Destination> destinations = setup.settings().destinations();
         return new ProviderCall(run.after(List.of(Freezing.begin(run, KEY, destinations, NOW))), destinations.get("d"));

@@ -460,7 +460,7 @@ class WorkflowRoutesTest extends CamelTestSupport {
     /** So long ago that a forgotten call has ended, and so lately that its key is remembered. */
     private void restore() {
         Instant since = clock.instant().minusSeconds(11);
-        gaps = List.of(new Gap(since, since, since.plus(Duration.ofDays(1))));
+        gaps = List.of(new Gap(since, since, since.plus(Duration.ofDays(1)), null));
     }
 
     private String needingApproval(String asker, String... more) {

@@ -171,6 +171,26 @@ class RetentionTest {
     }
 
     @Test
+    void aRunUnderAForgottenIdHasOperationIdsOfItsOwn() {
+        s.property("waybill.forget-after", "1ms")
+                .property("waybill.retention", "1ms")
+                .steps(write("a"));
+        try {
+            JsonNode first = s.finish(input).json().at("/steps/0/operationId");
+            Purging.sweep(s, () -> s.as("admin").run(s.name).status() == 404);
+            s.property("waybill.retention", "1ms").reload();
+
+            assertThat(s.finish(input).json().at("/steps/0/operationId").stringValue())
+                    .isNotEqualTo(first.stringValue());
+            assertThat(s.story()).containsExactly("+a", "+a");
+        } finally {
+            s.property("waybill.forget-after", "never")
+                    .property("waybill.retention", "")
+                    .reload();
+        }
+    }
+
+    @Test
     void aSweepRestsLessWhereItWouldFallBehind() {
         Duration took = Duration.ofMillis(100);
 

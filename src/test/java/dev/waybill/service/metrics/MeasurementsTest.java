@@ -34,7 +34,7 @@ class MeasurementsTest {
     private final List<Measurement> measured = new ArrayList<>();
     private Run run = Run.start(
             WorkflowFile.parse("workflow: w\nowner: ops\nsteps:\n" + write("a")),
-            new Entry.Accepted(
+            Entry.Accepted.plain(
                     NOW,
                     "r",
                     new UUID(1, 2),
@@ -44,14 +44,6 @@ class MeasurementsTest {
                     "r",
                     4,
                     Json.object(),
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
                     null));
 
     @Test

@@ -37,10 +37,7 @@ public final class ModelRun {
     public static Run start(Workflow workflow) {
         var version = new Version(workflow.name(), 1);
         return Run.start(
-                workflow,
-                new Entry.Accepted(
-                        START, "", SEED, version, Map.of(), "", "", 0, Json.NULL, null, null, null, null, null, null,
-                        null, null, null));
+                workflow, Entry.Accepted.plain(START, "", SEED, version, Map.of(), "", "", 0, Json.NULL, null));
     }
 
     /** The run once all of the stage is confirmed. */
