@@ -8,6 +8,7 @@ import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.Run;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.definition.workflow.Budget;
+import dev.waybill.definition.workflow.Call;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Durations;
 import dev.waybill.tools.drill.checks.BaselineCheck;
@@ -37,7 +38,7 @@ record Operator(Trial trial, Run run, Case open) {
         node.resolve(open, action, fields);
     }
 
-    private List<CaseAction> preferences() {
+    List<CaseAction> preferences() {
         List<CaseAction> giveUp = List.of(CaseAction.COMPENSATE, CaseAction.SKIP);
         return switch (open.kind()) {
             case APPROVAL, VALIDATION -> List.of(CaseAction.APPROVE);
@@ -53,6 +54,10 @@ record Operator(Trial trial, Run run, Case open) {
     private List<CaseAction> inDoubt() {
         if (operation().isOfChild()) {
             return List.of(); // its child was closed, and another would write again
+        }
+        if (operation().action().call() instanceof Call.Jms) {
+            // Its node was struck, and the other has a broker of its own. No message leaves the drill.
+            return List.of(CaseAction.RESEND);
         }
         if (result().isPresent()) {
             return List.of(CaseAction.CONFIRM);
