@@ -43,10 +43,10 @@ record GuardCost(Path launcher, Scale scale, Table table) {
                                     "waybill.clients." + ScratchHome.AGENT + ".destinations",
                                     "api"));
             node.start("");
-            try (var guarded = new HttpCaller(node.home().url(), node.home().agentToken())) {
-                for (String method : List.of("POST", "GET")) {
-                    warmUp(node, method, scale.seconds(method.equals("GET") ? 20 : Throughput.COLD));
-                    median(guarded, method, "/guard/api", scale.seconds(20));
+            for (String method : List.of("POST", "GET")) {
+                warmUp(node, method, scale.seconds(method.equals("GET") ? 15 : Throughput.COLD));
+                try (var guarded = new HttpCaller(node.home().url(), node.home().agentToken())) {
+                    median(guarded, method, "/guard/api", scale.seconds(10));
                     double without;
                     try (var direct = new HttpCaller(destination.url(), "")) {
                         without = median(direct, method, "", scale.seconds(3));

@@ -1,10 +1,10 @@
 package dev.waybill.cli.wrap;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.cli.Terminal;
 import dev.waybill.cli.Waybill;
+import dev.waybill.testing.Npm;
 import dev.waybill.testing.TestJvm;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
@@ -36,20 +36,7 @@ class WrapIT {
 
     @BeforeAll
     static void fetchTheServer() throws Exception {
-        Process npm = new ProcessBuilder(
-                        "npm",
-                        "install",
-                        "--prefix",
-                        Files.createDirectories(MODULES).toString(),
-                        "--ignore-scripts",
-                        "--no-audit",
-                        "--no-fund",
-                        "--prefer-offline",
-                        SERVER + "@2026.8.31")
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(npm.getInputStream().readAllBytes(), UTF_8);
-        assertThat(npm.waitFor()).as(output).isZero();
+        Npm.install(SERVER + "@2026.8.31", MODULES);
     }
 
     @AfterEach

@@ -13,6 +13,7 @@ import dev.waybill.node.server.Server;
 import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.AuthorizationServer;
+import dev.waybill.testing.Npm;
 import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestHome;
@@ -118,20 +119,7 @@ class SingleSignOnIT {
 
     @Test
     void anMcpClientFindsTheIssuerAndSignsIn() throws Exception {
-        Process npm = new ProcessBuilder(
-                        "npm",
-                        "install",
-                        "--prefix",
-                        Files.createDirectories(MODULES).toString(),
-                        "--ignore-scripts",
-                        "--no-audit",
-                        "--no-fund",
-                        "--prefer-offline",
-                        "@modelcontextprotocol/sdk@1.32.2")
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(npm.getInputStream().readAllBytes(), UTF_8);
-        assertThat(npm.waitFor()).as(output).isZero();
+        Npm.install("@modelcontextprotocol/sdk@1.32.2", MODULES);
         Path script = Files.copy(
                 Path.of("src/test/resources/sign-in/mcp-host.mjs"), MODULES.resolve("host.mjs"), REPLACE_EXISTING);
 
