@@ -20,10 +20,14 @@ public record Gap(
         Instant since,
         Instant until,
         @Nullable Instant termEnd) {
-    /** A child that is new to the ledger may have run before, at any time since its family began. */
     static Instant openSince(Run run) {
+        return Times.later(beginningOf(run), run.reopenedAt());
+    }
+
+    /** A child that is new to the ledger may have run before, at any time since its family began. */
+    private static Instant beginningOf(Run run) {
         Entry.ChildOf origin = run.family().origin();
-        return Times.later(origin == null ? run.accepted().at() : origin.since(), run.reopenedAt());
+        return origin == null ? run.accepted().at() : origin.since();
     }
 
     /** All that the ledger may have lost of a run, as one gap. A run that was open during one catches up until it ends. */
@@ -31,7 +35,7 @@ public record Gap(
         Instant opened = openSince(run);
         return gaps.stream()
                 .filter(gap -> opened.isBefore(gap.until))
-                .map(gap -> gap.termEnd != null && opened.isBefore(gap.termEnd)
+                .map(gap -> gap.termEnd != null && beginningOf(run).isBefore(gap.termEnd)
                         ? new Gap(gap.lastEntry, gap.since, gap.until, null)
                         : gap)
                 .reduce((one, other) -> new Gap(

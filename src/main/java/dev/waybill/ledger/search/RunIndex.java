@@ -44,13 +44,10 @@ public record RunIndex(JdbcClient jdbc, Ledger ledger) {
         } else if (teams == null) {
             rows = new Shelves(jdbc, search.shelves()).newest(search.onAShelf(), before, limit);
         } else {
-            List<Found> owned = new Shelves(
-                            jdbc,
-                            search.shelves()
-                                    .and(
-                                            "workflow IN (SELECT name FROM definitions WHERE owner = ANY (?::text[]))",
-                                            teams))
-                    .newest(search.onAShelf().and(RunSearch.OWNED, teams), before, limit);
+            Where ofTheTeams = search.shelves()
+                    .and("workflow IN (SELECT name FROM definitions WHERE owner = ANY (?::text[]))", teams);
+            List<Found> owned =
+                    new Shelves(jdbc, ofTheTeams).newest(search.onAShelf().and(RunSearch.OWNED, teams), before, limit);
             List<Found> withACase = lookUp(
                     search,
                     new Where().and("id = ANY (ARRAY (SELECT run FROM cases WHERE owner = ANY (?::text[])))", teams),
