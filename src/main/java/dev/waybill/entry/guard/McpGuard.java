@@ -83,7 +83,7 @@ record McpGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
         try (Spool body = reply.body()) {
             caller.answer(reply::writeTo);
         }
-        caller.close();
+        caller.close(); // so that its connection's next request need not wait for the ledger
         taken.tickets().forEach(writes::reported);
     }
 

@@ -11,7 +11,6 @@ import dev.waybill.core.run.Run;
 import dev.waybill.ledger.limits.CounterChange;
 import dev.waybill.ledger.search.Reference;
 import dev.waybill.support.text.Ids;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -270,8 +269,6 @@ record DerivedRows(CommonTables sql) {
     }
 
     private static <T> void ifAny(List<Write> writes, Function<Write, Stream<T>> rows, Consumer<List<T>> part) {
-        var all = new ArrayList<T>();
-        writes.forEach(write -> rows.apply(write).forEach(all::add));
-        CommonTables.ifAny(all, part);
+        CommonTables.ifAny(writes.stream().flatMap(rows).toList(), part);
     }
 }
