@@ -1,5 +1,6 @@
 package dev.waybill.cli.wrap;
 
+import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.definition.guard.GuardSettings;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Ids;
@@ -102,7 +103,7 @@ final class UnansweredCalls {
     private Path fileOf(JsonNode call) {
         JsonNode params = call.path("params");
         String arguments = params.get("arguments") instanceof ObjectNode given
-                ? Json.canonical(Json.object().setAll(given).without("waybill_repeat"))
+                ? Json.canonical(Json.object().setAll(given).without(RepeatMarker.ARGUMENT))
                 : "{}";
         return folder.resolve(Ids.digest(salt + params.path("name").asString("") + arguments));
     }

@@ -3,6 +3,7 @@ package dev.waybill.cli.wrap;
 import dev.waybill.cli.Shell;
 import dev.waybill.definition.config.Home;
 import dev.waybill.definition.destination.Address;
+import dev.waybill.definition.parser.Scalars;
 import dev.waybill.node.embedded.RandomTokens;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,8 +112,7 @@ record WrapHome(Path root) {
         }
         List<Path> files;
         try (Stream<Path> all = Files.list(folder)) {
-            files = all.filter(file ->
-                            file.getFileName().toString().matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}\\.ya?ml"))
+            files = all.filter(file -> file.getFileName().toString().matches(Scalars.NAME + "\\.ya?ml"))
                     .sorted()
                     .toList();
         }

@@ -1,5 +1,6 @@
 package dev.waybill.connector.http;
 
+import dev.waybill.core.guard.ProxiedHeaders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ContentCodings implements ExecChainHandler {
     private static final Set<String> GZIP = Set.of("gzip", "x-gzip");
-    private static final Set<String> OF_THE_BYTES =
-            Set.of("content-encoding", "content-md5", "content-digest", "repr-digest", "digest");
     private static final int GZIP_FIRST_BYTE = 0x1f;
 
     @Override
@@ -55,7 +54,7 @@ final class ContentCodings implements ExecChainHandler {
                         && (coding.equals("deflate") || (GZIP.contains(coding) && first == GZIP_FIRST_BYTE)))
                 .collect(Collectors.joining(", "));
         if (!codings.isEmpty()) {
-            OF_THE_BYTES.forEach(response::removeHeaders);
+            ProxiedHeaders.OF_THE_BYTES.forEach(response::removeHeaders);
         } else if (known) {
             response.removeHeaders(HttpHeaders.CONTENT_ENCODING);
         }

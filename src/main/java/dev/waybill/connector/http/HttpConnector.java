@@ -184,6 +184,7 @@ public class HttpConnector implements Connector {
                 .forEachRemaining(header -> headers.merge(
                         header.getName().toLowerCase(Locale.ROOT), header.getValue(), (a, b) -> a + ", " + b));
         headers.computeIfPresent("location", (name, value) -> withBytesEscaped(value));
+        headers.computeIfPresent("link", (name, value) -> withBytesEscaped(value));
         HttpEntity entity = response.getEntity();
         var ended = new AtomicBoolean(entity == null);
         try {

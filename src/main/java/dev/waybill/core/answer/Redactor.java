@@ -60,6 +60,20 @@ public final class Redactor {
         return cleaned;
     }
 
+    /** The same with a star for each character, so that all else keeps its place. */
+    public String blank(String text) {
+        String blanked = text;
+        for (String spelling : spellings) {
+            blanked = blanked.replace(spelling, "*".repeat(spelling.length()));
+        }
+        return blanked;
+    }
+
+    /** The length of the longest spelling. */
+    public int longest() {
+        return hidesNothing() ? 0 : spellings.get(0).length();
+    }
+
     public JsonNode clean(JsonNode value) {
         return shows(value) ? Json.map(value, this::clean, this::cleanScalar) : value;
     }

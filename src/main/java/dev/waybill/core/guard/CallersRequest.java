@@ -2,6 +2,7 @@ package dev.waybill.core.guard;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Utf8;
@@ -13,11 +14,13 @@ import dev.waybill.definition.destination.Secret;
 import dev.waybill.support.json.TypedJson;
 import dev.waybill.support.json.UrlEncoding;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,22 +44,8 @@ public record CallersRequest(Method method, RequestTarget target, Map<String, St
         Map<String, String> sent = ProxiedHeaders.sent(headers, destination);
         sent.values().removeIf(value -> tokens.stream().anyMatch(value::contains));
         String query = withoutToken(target.query(), tokens);
-        String text = Utf8.isWellFormed(content) && !headers.containsKey("content-encoding")
-                ? new String(content, UTF_8)
-                : "";
-        String body = isJson(text) ? text : null;
-        String form = body == null && isForm(text) ? withoutToken(text, tokens) : null;
-        var request = new Request.Http(
-                method,
-                target.path(),
-                query,
-                sent,
-                body,
-                form,
-                body != null || form != null || content.length == 0
-                        ? null
-                        : Base64.getEncoder().encodeToString(content),
-                null);
+        Request.Http request = spelt(query, sent, fields -> withoutToken(fields, tokens));
+        String form = request.form();
         if (Stream.of(
                         UrlEncoding.unescape(target.path() + query),
                         form != null
@@ -75,6 +64,27 @@ public record CallersRequest(Method method, RequestTarget target, Map<String, St
         return request;
     }
 
+    /** The same without its gzip. */
+    public CallersRequest inflated() {
+        if (!Compression.isDeclaredIn(headers)) {
+            return this;
+        }
+        var plain = new HashMap<>(headers);
+        plain.keySet().removeIf(ProxiedHeaders.OF_THE_BYTES::contains);
+        return new CallersRequest(method, target, plain, Compression.undone(content, headers));
+    }
+
+    /** What a request in gzip says. */
+    static Request.Http inflated(Request.Http sent) {
+        CallersRequest plain = new CallersRequest(
+                        sent.method(),
+                        new RequestTarget(sent.path(), sent.query()),
+                        sent.headers(),
+                        requireNonNull(sent.content()))
+                .inflated();
+        return plain.spelt(sent.query(), plain.headers(), UnaryOperator.identity());
+    }
+
     /** The key by which its caller knows it, wherever the destination's SDKs put that. */
     public Optional<String> key(Request.Http sent, Destination destination) {
         return Stream.of("idempotency-key", ProxiedHeaders.keyHeader(destination))
@@ -89,6 +99,19 @@ public record CallersRequest(Method method, RequestTarget target, Map<String, St
                                 .stringValueOpt()))
                 .map(key -> key.strip().replaceFirst("^\"(.*)\"$", "$1"))
                 .filter(key -> !key.isEmpty());
+    }
+
+    /** Its content is JSON, a form, or else bytes. */
+    private Request.Http spelt(String query, Map<String, String> sent, UnaryOperator<String> formSent) {
+        String text = Utf8.isWellFormed(content) && !headers.containsKey("content-encoding")
+                ? new String(content, UTF_8)
+                : "";
+        String body = isJson(text) ? text : null;
+        String form = body == null && isForm(text) ? formSent.apply(text) : null;
+        String opaque = body != null || form != null || content.length == 0
+                ? null
+                : Base64.getEncoder().encodeToString(content);
+        return new Request.Http(method, target.path(), query, sent, body, form, opaque, null);
     }
 
     /** Whatever its type says, since APIs take it so from curl. What is ambiguous, such as a name given twice, stays bytes. */

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Which headers pass the guard, in each direction. Names are in lower case. */
 public final class ProxiedHeaders {
+    /** Those that are no longer true once a body is inflated. */
+    public static final Set<String> OF_THE_BYTES =
+            Set.of("content-encoding", "content-md5", "content-digest", "repr-digest", "digest");
+
     private static final String OF_ONE_CONNECTION =
             "connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-length|waybill-.*";
 

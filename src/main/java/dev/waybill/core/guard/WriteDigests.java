@@ -99,7 +99,7 @@ public record WriteDigests(UUID salt, String client, Destination destination) {
 
     private JsonNode contentOf(Request request) {
         if (request instanceof Request.Http http && http.opaque() != null) {
-            return bytesOf(http);
+            return Compression.isDeclaredIn(http.headers()) ? contentOf(CallersRequest.inflated(http)) : bytesOf(http);
         }
         JsonNode content = request instanceof Request.Http http && http.form() != null
                 ? fieldsOf(http.form())
@@ -122,7 +122,7 @@ public record WriteDigests(UUID salt, String client, Destination destination) {
     }
 
     private static JsonNode bytesOf(Request.Http http) {
-        String bytes = new String(Compression.undone(requireNonNull(http.content()), http.headers()), ISO_8859_1);
+        String bytes = new String(requireNonNull(http.content()), ISO_8859_1);
         return Json.string("bytes "
                 + Multipart.digestOf(http.headers().getOrDefault("content-type", ""), bytes)
                         .orElseGet(() -> Ids.digest(bytes)));

@@ -63,10 +63,11 @@ public sealed interface Request {
             return new Http(method, path, other, headers, body, form, opaque, typed);
         }
 
-        Http withHeader(String name, String value) {
+        /** @param value null to be without it */
+        public Http withHeader(String name, @Nullable String value) {
             var all = new LinkedHashMap<>(headers);
             all.keySet().removeIf(name::equalsIgnoreCase);
-            all.put(name, value);
+            all.compute(name, (same, none) -> value);
             return new Http(method, path, query, all, body, form, opaque, typed);
         }
 

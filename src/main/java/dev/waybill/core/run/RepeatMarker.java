@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param task the correlation id
  */
 public record RepeatMarker(String mark, String task) {
+    /** The argument of a tool in which a model gives its word. */
+    public static final String ARGUMENT = "waybill_repeat";
+
     /** How long after its run has ended an equal request is still taken for a retry. */
     public static final Duration WINDOW = Duration.ofMinutes(10);
 

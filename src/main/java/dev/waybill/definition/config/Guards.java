@@ -25,8 +25,7 @@ record Guards(Mistakes mistakes, RecipeBook recipes, Dependencies dependencies) 
                 var trial = new GuardWorkflows(
                         destination,
                         destination.admittance().teams().stream().findAny().orElse("nobody"),
-                        List.of(),
-                        recipes);
+                        List.of());
                 recipes.of(destination.name()).values().stream()
                         .filter(recipe -> recipe.file().startsWith(RecipeFiles.FOLDER))
                         .forEach(recipe -> checked(recipe, trial));
@@ -38,7 +37,7 @@ record Guards(Mistakes mistakes, RecipeBook recipes, Dependencies dependencies) 
     }
 
     private Optional<Guard> guardOf(Destination destination, GuardSettings settings) {
-        var workflows = new GuardWorkflows(destination, settings.owner(), settings.mask(), recipes);
+        var workflows = new GuardWorkflows(destination, settings.owner(), settings.mask());
         List<Guard.WithRecipe> withRecipes = recipes.of(destination.name()).values().stream()
                 .sorted(Recipe.MOST_SPECIFIC_FIRST)
                 .flatMap(recipe ->

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param endpoints those of an API that may be used
  * @param tools those of an MCP server that may be used; all if empty
  * @param mask the names of the fields that reports hide
+ * @param addressFields the names of the fields of answers whose addresses SDKs follow, with * for any text
  * @param hidesSecrets whether the destination's secrets are hidden in the answers to reads
  */
 public record GuardSettings(
@@ -26,6 +27,7 @@ public record GuardSettings(
         Endpoints endpoints,
         Set<String> tools,
         List<String> mask,
+        List<String> addressFields,
         boolean hidesSecrets) {
     public static final Duration DEFAULT_WINDOW = Duration.ofMinutes(10);
 

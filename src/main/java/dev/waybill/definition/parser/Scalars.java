@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 public final class Scalars {
     public static final String TOOL_NAME = "[^\\s\\h\\p{Cc}{}]{1,200}";
 
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
+    public static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
     private static final Pattern NUMBER =
             Pattern.compile("-?(\\d{1,30}(\\.\\d{1,30})?|\\.\\d{1,30})([eE][-+]?\\d{1,2})?");
     private static final Pattern HEADER = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");

@@ -39,6 +39,10 @@ public record Recipe(String name, Target target, String file, Yaml.Mapping field
         return target instanceof Endpoint endpoint ? endpoint.path().names() : List.of();
     }
 
+    public Recipe with(Yaml.Field field) {
+        return new Recipe(name, target, file, fields.with(field), limits);
+    }
+
     public boolean has(String field) {
         return fields.fields().containsKey(field);
     }

@@ -52,6 +52,7 @@ record ApiGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
     private GuardedWrites.@Nullable Ticket take(Visit visit, Handover caller) throws IOException {
         Guard guard = visit.guard();
         CallersRequest given;
+        Guard.Match match;
         Request.Http request;
         try {
             Method method = Worded.parse(Method.class, visit.method())
@@ -65,36 +66,20 @@ record ApiGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
                 memory.current().admit(Compression.class, Compression.MEMORY);
             }
             given = new CallersRequest(method, target, visit.headers(), caller.body());
-            request = given.toward(guard.destination(), visit.client().tokens());
+            match = guard.match(method, target.path());
+            // A recipe reads the body's fields, and adds to them.
+            request = (match.step().recipe() == null ? given : given.inflated())
+                    .toward(guard.destination(), visit.client().tokens());
         } catch (Compression.TooLargeException bomb) {
             throw Document.tooLarge();
         } catch (IllegalArgumentException unusable) {
             throw Refusal.Kind.UNREADABLE.because(requireNonNull(unusable.getMessage()));
         }
         GuardCaller who = visit.caller(given.key(request, guard.destination()).orElse(null), null, null);
-        Guard.Match match = guard.match(request.method(), request.path());
         if (!reads.onlyReads(guard, request, match)) {
             return writes.submit(who, request, match);
         }
-        reads.stream(who, request, new GuardedReads.Receiver() {
-            @Override
-            public void head(int status, Map<String, String> headers) {
-                caller.answer(response -> {
-                    response.setStatus(status);
-                    new Addresses(visit).restated(headers).forEach(response::setHeader);
-                });
-            }
-
-            @Override
-            public boolean body(byte[] bytes, boolean more) {
-                return caller.answer(response -> {
-                    response.getOutputStream().write(bytes);
-                    if (more) {
-                        response.flushBuffer();
-                    }
-                });
-            }
-        });
+        reads.stream(who, request, new ReadReply(visit, caller));
         return null;
     }
 
@@ -108,17 +93,25 @@ record ApiGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
                     visit.userAgent(),
                     memory);
         } else if (report.answer() instanceof GuardAnswer.Own own) {
-            reply = Reply.of(
+            reply = restated(
+                    visit,
                     own.verbatim().status(),
-                    new Addresses(visit).restated(own.verbatim().headers()),
-                    own.verbatim().bytes(),
-                    memory);
+                    own.verbatim().headers(),
+                    own.verbatim().bytes());
         } else {
             var found = (GuardAnswer.Found) report.answer();
-            reply = Reply.json(found.status(), found.body(), memory);
+            reply = restated(visit, found.status(), Reply.JSON, Json.MAPPER.writeValueAsBytes(found.body()));
         }
         reply = reply.with("Waybill-Run", UrlEncoding.escape(report.run()));
         return report.kind() == WriteReport.Kind.COPY ? reply.with("Waybill-Duplicate", "true") : reply;
+    }
+
+    private Reply restated(Visit visit, int status, Map<String, String> headers, byte[] body) {
+        return Reply.of(
+                status,
+                new Addresses(visit).restated(headers),
+                new BodyAddresses(visit, headers).restated(body, false),
+                memory);
     }
 
     private static JsonNode quoted(GuardAnswer answer) {

@@ -3,6 +3,7 @@ package dev.waybill.entry.guard;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.core.request.Request;
+import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.definition.destination.Secret;
 import dev.waybill.definition.guard.Guard;
 import dev.waybill.definition.parser.Scalars;
@@ -167,7 +168,7 @@ record McpGuard(GuardedReads reads, GuardedWrites writes, Memory memory) {
         ObjectNode params = message.path("params") instanceof ObjectNode given ? given : Json.object();
         JsonNode meta = requireNonNullElse(params.remove("_meta"), Json.NULL);
         JsonNode repeat = method.equals("tools/call") && params.path("arguments") instanceof ObjectNode arguments
-                ? arguments.remove(ToolResults.REPEAT)
+                ? arguments.remove(RepeatMarker.ARGUMENT)
                 : null;
         GuardCaller who = visit.caller(
                 text(meta.get("waybill/id")),

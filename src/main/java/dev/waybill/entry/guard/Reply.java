@@ -15,6 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A whole answer. Its body waits in a spool, so that a slow caller holds no memory. */
 record Reply(int status, Map<String, String> headers, Spool body) {
+    static final Map<String, String> JSON = Map.of("content-type", "application/json");
+
     static Reply of(int status, Map<String, String> headers, byte[] bytes, Memory memory) {
         Spool body = memory.spool();
         body.write(bytes, 0, bytes.length);
@@ -22,7 +24,7 @@ record Reply(int status, Map<String, String> headers, Spool body) {
     }
 
     static Reply json(int status, JsonNode value, Memory memory) {
-        return of(status, Map.of("content-type", "application/json"), Json.MAPPER.writeValueAsBytes(value), memory);
+        return of(status, JSON, Json.MAPPER.writeValueAsBytes(value), memory);
     }
 
     /**

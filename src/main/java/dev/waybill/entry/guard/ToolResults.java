@@ -1,6 +1,7 @@
 package dev.waybill.entry.guard;
 
 import dev.waybill.core.guard.GuardAnswer;
+import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.service.guard.WriteReport;
 import dev.waybill.support.json.Json;
 import java.util.function.Predicate;
@@ -10,7 +11,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a model reads of guarded tools and their results. Each method gives a reply's {@code result} or {@code error}, under that name. */
 final class ToolResults {
-    static final String REPEAT = "waybill_repeat";
 
     private static final String ON_PURPOSE =
             "Leave this out, also when you retry. Only to do the same thing once more on purpose, give a value that you have not given before, such as the reason.";
@@ -24,7 +24,7 @@ final class ToolResults {
                     writing.remove("outputSchema");
                     writing.withObjectProperty("inputSchema")
                             .withObjectProperty("properties")
-                            .putObject(REPEAT)
+                            .putObject(RepeatMarker.ARGUMENT)
                             .put("type", "string")
                             .put("description", ON_PURPOSE);
                 }
@@ -62,7 +62,7 @@ final class ToolResults {
             }
         }
         if (report.kind() != WriteReport.Kind.WRITE || !report.answers()) {
-            say(result, report.words("the argument " + REPEAT));
+            say(result, report.words("the argument " + RepeatMarker.ARGUMENT));
         }
         ObjectNode meta = result.withObjectProperty("_meta").put("waybill/run", report.run());
         if (report.kind() != WriteReport.Kind.WRITE && report.kind() != WriteReport.Kind.HELD) {

@@ -58,10 +58,12 @@ record Calls(
     }
 
     private Mono<Answer> start(String workflow, ObjectNode arguments, Caller caller) {
-        Document.of(arguments).allowOnly(List.of("id", "input", "correlationId", Schemas.REPEAT));
-        String repeat =
-                Document.of(arguments).given(Schemas.REPEAT).map(Json::asText).orElse(null);
-        arguments.remove(Schemas.REPEAT);
+        Document.of(arguments).allowOnly(List.of("id", "input", "correlationId", RepeatMarker.ARGUMENT));
+        String repeat = Document.of(arguments)
+                .given(RepeatMarker.ARGUMENT)
+                .map(Json::asText)
+                .orElse(null);
+        arguments.remove(RepeatMarker.ARGUMENT);
         var request =
                 Submission.of(Document.of(arguments.put("workflow", workflow))).inTrace(caller.traceparent());
         return Mono.fromFuture(watch.await(

@@ -1,5 +1,6 @@
 package dev.waybill.entry.mcp;
 
+import dev.waybill.core.run.RepeatMarker;
 import dev.waybill.core.run.RunState;
 import dev.waybill.service.runs.Catalog;
 import dev.waybill.service.runs.Submission;
@@ -10,7 +11,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON Schemas of the tools' arguments and results. A model reads them for every tool, so they are kept short. */
 final class Schemas {
-    static final String REPEAT = "waybill_repeat";
 
     static final JsonNode GET_ARGUMENTS = Json.MAPPER.readTree("""
             {"type": "object", "required": ["id"], "additionalProperties": false, "properties": {
@@ -79,7 +79,7 @@ final class Schemas {
         }
         properties.set("correlationId", identifier(CORRELATION_ID));
         if (writes && !workflow.keyed()) {
-            properties.putObject(REPEAT).put("type", "string").put("description", ON_PURPOSE);
+            properties.putObject(RepeatMarker.ARGUMENT).put("type", "string").put("description", ON_PURPOSE);
         }
         return schema;
     }

@@ -13,6 +13,7 @@ import dev.waybill.connector.mcp.McpConnector;
 import dev.waybill.core.answer.CallResult;
 import dev.waybill.core.answer.OutcomeReader;
 import dev.waybill.core.answer.Redactor;
+import dev.waybill.core.guard.ByteRange;
 import dev.waybill.core.guard.ProxiedHeaders;
 import dev.waybill.core.request.Request;
 import dev.waybill.core.request.Requests;
@@ -32,14 +33,18 @@ import dev.waybill.service.metrics.Recorder;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.text.Times;
+import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
@@ -108,9 +113,17 @@ public record GuardedReads(
      */
     public void stream(GuardCaller caller, Request.Http request, Receiver receiver) {
         Destination destination = caller.guard().destination();
+        int margin = secretsFrom(caller, null).longest();
+        String asked = request.headers().getOrDefault("range", "");
+        boolean widens = margin > 0 && request.method() == Method.GET && Strings.CI.startsWith(asked, "bytes");
+        Optional<ByteRange> range = widens ? ByteRange.of(asked) : Optional.empty();
         limited(
                 caller,
-                request,
+                // A server may always answer with the whole, as it then does for several ranges.
+                widens
+                        ? request.withHeader(
+                                "range", range.map(one -> one.widenedBy(margin)).orElse(null))
+                        : request,
                 (call, last) -> http.send(call, answer -> {
                     if (!last && refusesToken(answer.status(), answer.token())) {
                         return () -> withoutBody(answer);
@@ -121,7 +134,8 @@ public record GuardedReads(
                             .removeIf(name -> !ProxiedHeaders.returns(name)
                                     && !(request.method() == Method.HEAD && name.equals("content-length")));
                     headers.replaceAll((name, value) -> secrets.clean(value));
-                    new StreamCopy(answer, destination.timeout(), secrets).to(receiver, headers);
+                    new StreamCopy(answer, destination.timeout(), secrets)
+                            .to(narrowed(receiver, range, answer), headers);
                     return () -> withoutBody(answer);
                 }));
     }
@@ -143,6 +157,18 @@ public record GuardedReads(
 
     public void keepServer(Guard guard) {
         mcp.keep(guard.destination());
+    }
+
+    private static Receiver narrowed(Receiver receiver, Optional<ByteRange> widened, OpenAnswer answer)
+            throws IOException {
+        if (widened.isEmpty() || answer.status() != HttpURLConnection.HTTP_PARTIAL) {
+            return receiver;
+        }
+        return new RangeCopy(
+                receiver,
+                widened.get()
+                        .within(answer.headers().getOrDefault("content-range", ""))
+                        .orElseThrow(() -> new ProtocolException("its 206 has no Content-Range")));
     }
 
     private static boolean isRead(Guard guard, String tool, BooleanSupplier hinted) {

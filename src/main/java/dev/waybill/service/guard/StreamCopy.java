@@ -1,5 +1,6 @@
 package dev.waybill.service.guard;
 
+import static java.net.HttpURLConnection.HTTP_PARTIAL;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.waybill.connector.http.OpenAnswer;
@@ -26,7 +27,8 @@ record StreamCopy(OpenAnswer answer, Duration longestPause, Redactor secrets) {
                 count = answer.body().read(chunk)) {
             copied += count;
             // In this encoding each byte is one character, and a secret of ASCII reads the same.
-            String text = secrets.clean(held + new String(chunk, 0, count, ISO_8859_1));
+            String arrived = held + new String(chunk, 0, count, ISO_8859_1);
+            String text = answer.status() == HTTP_PARTIAL ? secrets.blank(arrived) : secrets.clean(arrived);
             int safe = secrets.startOfPossibleSecret(text);
             held = text.substring(safe);
             boolean more = copied != answer.length();

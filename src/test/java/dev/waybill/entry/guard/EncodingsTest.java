@@ -108,6 +108,24 @@ class EncodingsTest {
     }
 
     @Test
+    void aRecipeReadsAndMarksACompressedWriteWhichIsEqualToItsPlainSpelling() throws IOException {
+        guard.open();
+        assertThat(postZipped("{\"title\": \"old\", \"n\": 1}")).isEqualTo(201);
+        guard.recipes("- {recipe: a, http: POST /a, key: '${request.body.title}', mark: {op: '${op.id}'}}")
+                .open();
+
+        assertThat(List.of(
+                        guard.post("/a", "{\"n\": 1, \"title\": \"old\"}").status(),
+                        postZipped("{\"title\": \"new\", \"n\": 1}"),
+                        postZipped("{\"title\": \"new\", \"n\": 2}")))
+                .containsExactly(409, 201, 409);
+        assertThat(s.world.visits()).hasSize(2).last().satisfies(visit -> {
+            assertThat(visit.header("Content-Encoding")).isNull();
+            assertThat(visit.body().propertyNames()).containsExactly("title", "n", "op");
+        });
+    }
+
+    @Test
     void aByteOrderMarkMakesNoOtherWrite() {
         guard.open();
 
@@ -206,6 +224,17 @@ class EncodingsTest {
                 otherPath, otherForm, "Content-Type", type, "Content-Disposition", "attachment; filename=" + otherFile);
 
         assertThat(s.world.visits()).hasSize(writes);
+    }
+
+    private int postZipped(String text) throws IOException {
+        return guard.exchange(
+                        "POST",
+                        "/a",
+                        zipped(text, 0),
+                        HttpResponse.BodyHandlers.discarding(),
+                        "Content-Encoding",
+                        "gzip")
+                .statusCode();
     }
 
     /** @param stamp its time, which is all that differs between two tries */

@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.http.HttpResponse;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -143,6 +144,26 @@ class ProxyTest {
                 .isEqualTo(
                         "<%s/x?page=2>; rel=\"next\", <%s/about>; rel=\"help\"".formatted(guard.url(), s.world.url()));
         assertThat(s.world.visits()).hasSize(1);
+    }
+
+    @Test
+    void theAddressesThatAPresetsSdksFollowBecomeTheGuardsInReadsAndWrites() {
+        guard.open("provider", "github", "url", s.world.url() + "/a");
+        String item = """
+                {"url": "%2$s/1", "forks_url":"%2$s", "other_url": "%1$s/about", "note": "%1$s/a/2", "body": "{\\"url\\":\\"%1$s/a/3\\"}"}""";
+        String given = Collections.nCopies(500, item.formatted(s.world.url(), s.world.url() + "/a"))
+                .toString();
+        s.world.always("GET a", Behaviour.json(200, given));
+        s.world.always("POST a", Behaviour.json(200, given));
+
+        assertThat(List.of(guard.get("/x").text(), guard.post("/x", "{}").text()))
+                .containsOnly(Collections.nCopies(500, item.formatted(s.world.url(), guard.url()))
+                        .toString());
+        s.world.always(
+                "GET a",
+                Behaviour.reply(new dev.waybill.tools.sandbox.Reply(
+                        200, Map.of("Content-Type", "application/vnd.github.raw+json"), given)));
+        assertThat(guard.get("/file").text()).isEqualTo(given);
     }
 
     @Test

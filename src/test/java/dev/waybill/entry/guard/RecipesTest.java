@@ -83,6 +83,15 @@ class RecipesTest {
     }
 
     @Test
+    void aRecipesOwnRulesLeaveWorkThatWasTakenToItsCaller() {
+        guard.recipes("- {recipe: a, http: POST /a, outcomes: {transient: response.status == 418}}")
+                .open();
+        s.world.script("POST a", Behaviour.status(418), Behaviour.status(202));
+
+        assertThat(guard.post("/a", "{}").status()).isEqualTo(202);
+    }
+
+    @Test
     void anSdksOwnRetriesDoNotSendWhatWasCancelled() {
         guard.open();
         s.world.script("POST a", Behaviour.status(403));

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code waybill.destinations.<name>.guard.*}. */
@@ -41,7 +42,7 @@ public final class GuardReader {
             own.forbid("guard", "the guard serves APIs and MCP servers; call this destination from a workflow");
             return null;
         }
-        if (guard.keys().stream().anyMatch(guard::has)) {
+        if (guard.keys().stream().anyMatch(guard::written)) {
             guard.require("owner", "name the team that gets its cases, which turns the guard on");
         }
         String owner = guard.get("owner", Scalars::name);
@@ -60,6 +61,7 @@ public final class GuardReader {
                                         .endpoints(guard, "allow", Endpoints.ALL),
                         mcp ? Set.copyOf(guard.list("allow", Scalars::toolName)) : Set.of(),
                         guard.list("mask", Scalars::maskedName),
+                        guard.list("address-fields", Function.identity()),
                         guard.get("hide-secrets", ConventionsReader::truth, true));
     }
 

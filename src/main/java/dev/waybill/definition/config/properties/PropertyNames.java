@@ -44,7 +44,7 @@ public final class PropertyNames {
                     under("destinations.*.", "provider ssl-bundle read-paths tokens request-id-header"),
                     under("destinations.*.", "read-if form-lists empty-body-type partial never-settles"),
                     under("destinations.*.", "command directory env.* trust-hints transient-on tls"),
-                    under("destinations.*.guard.", "owner port allow window wait mask hide-secrets"),
+                    under("destinations.*.guard.", "owner port allow window wait mask address-fields hide-secrets"),
                     under("destinations.*.results.", "unknown rejected accepted"),
                     under("destinations.*.auth.", "bearer username password token-header"),
                     under(

@@ -138,6 +138,10 @@ public record CaseFile(
                 .toList());
     }
 
+    static String quoted(List<String> steps) {
+        return listed(steps.stream().map(step -> "“" + step + "”").toList());
+    }
+
     static String listed(List<String> items) {
         return Words.list(
                 items.size() <= STEPS_NAMED

@@ -55,8 +55,7 @@ public final class CaseTitles {
 
     /** {@code step “pay”}, or {@code steps “pay” and “mail”} */
     static String steps(List<String> names) {
-        return (names.size() == 1 ? "step " : "steps ")
-                + CaseFile.listed(names.stream().map(name -> "“" + name + "”").toList());
+        return (names.size() == 1 ? "step " : "steps ") + CaseFile.quoted(names);
     }
 
     /** The heading of its request. A resolved case keeps the one that it was about, though another may have been sent since. */

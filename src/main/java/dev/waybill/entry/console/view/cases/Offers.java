@@ -174,10 +174,6 @@ final class Offers {
     }
 
     private static String naming(String label, List<String> steps) {
-        return steps.isEmpty()
-                ? ""
-                : " " + label + ": "
-                        + CaseFile.listed(
-                                steps.stream().map(step -> "“" + step + "”").toList()) + ".";
+        return steps.isEmpty() ? "" : " " + label + ": " + CaseFile.quoted(steps) + ".";
     }
 }
