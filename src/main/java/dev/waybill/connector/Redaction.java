@@ -1,6 +1,5 @@
 package dev.waybill.connector;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -17,7 +16,6 @@ import dev.waybill.definition.destination.Transport;
 import dev.waybill.definition.destination.Webhook;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.json.UrlEncoding;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +25,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which of a destination's settings are secrets, and how an answer may spell them. */
+/** Knows which of a destination's settings are secrets. */
 public final class Redaction {
     /** Anything shorter turns up in honest data, which hiding it would corrupt. */
     private static final int SHORTEST = 8;
@@ -70,8 +68,6 @@ public final class Redaction {
                 ? Redactor.NONE
                 : new Redactor(secrets.stream()
                         .filter(secret -> secret.length() >= SHORTEST)
-                        .flatMap(secret -> Stream.of(
-                                secret, formEncoded(secret), UrlEncoding.escape(secret), secret.replace("/", "\\/")))
                         .toList());
     }
 
@@ -147,9 +143,5 @@ public final class Redaction {
             }
         }
         return secrets;
-    }
-
-    private static String formEncoded(String text) {
-        return URLEncoder.encode(text, UTF_8);
     }
 }

@@ -6,6 +6,7 @@ import dev.waybill.core.report.Consequences;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
 import dev.waybill.core.review.Review;
+import dev.waybill.definition.guard.GuardWorkflows;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Worded;
 import java.time.Instant;
@@ -121,6 +122,7 @@ record CaseText(ClientCommand command) {
                 Worded.parse(CaseKind.class, found.path("kind").asString()).orElseThrow();
         CaseAction action = Worded.parse(CaseAction.class, word).orElseThrow();
         boolean undo = found.path("undo").asBoolean(false);
+        boolean guarded = found.path("workflow").asString().startsWith(GuardWorkflows.PREFIX);
         screen.heading(word + ": " + Consequences.of(kind, found.path("step").asString(), undo, action));
         if (Review.needsDidNotHappen(kind, found.has("unchecked"), action)) {
             screen.indented("Only once you have checked at the destination that it did not happen:");
@@ -132,7 +134,7 @@ record CaseText(ClientCommand command) {
                     case REVISE ->
                         List.of(
                                 "--"
-                                        + (undo || found.hasNonNull("request")
+                                        + (undo || guarded || found.hasNonNull("request")
                                                 ? revisable(found.path("request"))
                                                 : "input"),
                                 "JSON");
@@ -141,7 +143,7 @@ record CaseText(ClientCommand command) {
                 });
         arguments.addAll(List.of("--note", "WHY"));
         screen.indented(command.suggest(arguments));
-        if (action == CaseAction.REVISE && !undo && found.hasNonNull("request")) {
+        if (action == CaseAction.REVISE && !undo && !guarded && found.hasNonNull("request")) {
             arguments.set(arguments.indexOf("JSON") - 1, "--input");
             screen.indented(command.suggest(arguments));
         }

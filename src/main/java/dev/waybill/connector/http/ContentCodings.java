@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the client from decompressing a body that only says that it is compressed, which would lose the whole answer. And takes away the headers
- * that speak of the compressed bytes, which the client leaves in place.
+ * that speak of the compressed bytes, which the client leaves in place. It inflates gzip itself, with {@link GzipMembers}.
  */
 final class ContentCodings implements ExecChainHandler {
     private static final Set<String> GZIP = Set.of("gzip", "x-gzip");
@@ -58,15 +58,22 @@ final class ContentCodings implements ExecChainHandler {
         } else if (known) {
             response.removeHeaders(HttpHeaders.CONTENT_ENCODING);
         }
+        boolean gzip = GZIP.contains(codings);
+        InputStream passed = gzip ? new GzipMembers(content) : content;
         response.setEntity(new HttpEntityWrapper(entity) {
             @Override
             public InputStream getContent() {
-                return content;
+                return passed;
+            }
+
+            @Override
+            public long getContentLength() {
+                return gzip ? -1 : super.getContentLength();
             }
 
             @Override
             public @Nullable String getContentEncoding() {
-                return codings.isEmpty() ? null : codings;
+                return gzip || codings.isEmpty() ? null : codings;
             }
         });
         return response;

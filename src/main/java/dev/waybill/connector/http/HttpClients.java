@@ -33,9 +33,12 @@ import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.HttpsSupport;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
 import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.Method;
 import org.apache.hc.core5.http.ProtocolException;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.io.CloseMode;
@@ -192,10 +195,30 @@ public class HttpClients implements AutoCloseable {
             try {
                 return ((Transfer) context).followsRedirects()
                         && super.isRedirected(request, response, context)
+                        && !losesItsBody(request, response)
                         && Origin.same(getLocationURI(request, response, context), request.getUri());
             } catch (HttpException | URISyntaxException unusable) {
                 return false;
             }
+        }
+
+        /** After a 303, the client makes a GET that has none of the call's headers. */
+        @Override
+        public boolean isRedirectAllowed(HttpHost from, HttpHost to, HttpRequest redirect, HttpContext context) {
+            var transfer = (Transfer) context;
+            if (redirect.getHeaders().length == 0) {
+                RequestHeaders.set(redirect, transfer);
+                redirect.removeHeaders(HttpHeaders.CONTENT_TYPE);
+            }
+            transfer.redirectTo(from.toURI() + redirect.getPath());
+            return true;
+        }
+
+        /** The client would make a GET of it, which asks another question. */
+        private static boolean losesItsBody(HttpRequest request, HttpResponse response) {
+            return Method.POST.isSame(request.getMethod())
+                    && (response.getCode() == HttpStatus.SC_MOVED_PERMANENTLY
+                            || response.getCode() == HttpStatus.SC_MOVED_TEMPORARILY);
         }
     }
 }

@@ -104,7 +104,9 @@ public class HttpConnector implements Connector {
                         && addressOf(outbound).credentials() instanceof Credentials.ForToken oauth
                 ? sendWithToken(transfer, oauth, reader)
                 : exchange(transfer, reader);
-        return new Delivery.Finished(result, transfer.token());
+        return new Delivery.Finished(
+                result instanceof CallResult.Response response ? response.at(transfer.redirectedTo()) : result,
+                transfer.token());
     }
 
     /** Opens the call's connection, and sends nothing on it. Returns what was in the way, if anything was. */

@@ -10,13 +10,17 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import javax.net.ssl.SSLSession;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.hc.client5.http.impl.io.DefaultHttpResponseParserFactory;
 import org.apache.hc.client5.http.impl.io.DefaultManagedHttpClientConnection;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ConnectionClosedException;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.HttpMessageParser;
 import org.jspecify.annotations.Nullable;
 
 /** A connection in the pool, which asks {@link #isStale} each time before it lends it. */
@@ -43,7 +47,7 @@ final class KeptConnection extends DefaultManagedHttpClientConnection {
                 null,
                 null,
                 null,
-                DefaultHttpResponseParserFactory.INSTANCE);
+                config -> ofWholeHeads(DefaultHttpResponseParserFactory.INSTANCE.create(config)));
         this.servers = servers;
     }
 
@@ -83,6 +87,23 @@ final class KeptConnection extends DefaultManagedHttpClientConnection {
             }
             throw e;
         }
+    }
+
+    /** The library takes the stream's end for the blank line that ends the headers. */
+    private static HttpMessageParser<ClassicHttpResponse> ofWholeHeads(HttpMessageParser<ClassicHttpResponse> parser) {
+        return (buffer, socket) -> {
+            var ended = new AtomicBoolean();
+            ClassicHttpResponse response = parser.parse(buffer, new ProxyInputStream(socket) {
+                @Override
+                protected void afterRead(int count) {
+                    ended.set(count < 0);
+                }
+            });
+            if (response != null && ended.get()) {
+                throw new ConnectionClosedException("the answer ends within its headers");
+            }
+            return response;
+        };
     }
 
     /**

@@ -13,11 +13,13 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
+import org.apache.hc.client5.http.RedirectException;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.impl.auth.BasicScheme;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.MessageConstraintException;
 import org.apache.hc.core5.http.NoHttpResponseException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class Transfer extends HttpClientContext {
     private final boolean followsRedirects;
     private final InstantSource clock;
     private @Nullable Secret token;
+    private @Nullable String redirectedTo;
     private volatile boolean left;
     private volatile Duration cutShort = Duration.ZERO;
     private volatile boolean expired;
@@ -115,6 +118,15 @@ public final class Transfer extends HttpClientContext {
         return followsRedirects;
     }
 
+    void redirectTo(String url) {
+        redirectedTo = url;
+    }
+
+    @Nullable
+    String redirectedTo() {
+        return redirectedTo;
+    }
+
     public Duration remaining() {
         return Duration.between(clock.instant(), outbound.deadline());
     }
@@ -165,14 +177,20 @@ public final class Transfer extends HttpClientContext {
             return left ? outbound.timedOut(cutShort) : outbound.tooLate();
         }
         return left && !refusesCertificate(e)
-                ? CallResult.Fault.of(
-                        e,
-                        Outcome.UNKNOWN,
-                        "got no complete answer: "
-                                + (e instanceof NoHttpResponseException
-                                        ? "the connection closed before one came"
-                                        : "the connection broke off"))
+                ? CallResult.Fault.of(e, Outcome.UNKNOWN, "got no complete answer: " + whyUnanswered(e))
                 : CallResult.Fault.of(e, Outcome.TRANSIENT, "was not sent: " + whyUnconnected(e));
+    }
+
+    private static String whyUnanswered(Exception e) {
+        if (e.getCause() instanceof RedirectException) {
+            return "its redirects have no end";
+        }
+        if (e instanceof MessageConstraintException) {
+            return "its headers are too many or too long";
+        }
+        return e instanceof NoHttpResponseException
+                ? "the connection closed before one came"
+                : "the connection broke off";
     }
 
     /** An exception's message may quote the URL, and so the run's data. */

@@ -27,6 +27,7 @@ public sealed interface CallResult {
      * @param brokenJson whether its type promised JSON that it is not; {@code body} is then the text
      * @param stated the outcome that a Camel route gave itself
      * @param bytes as they came, for the guard's caller; of a tool, its JSON-RPC result or error
+     * @param redirectedTo the URL that gave it, if that is not its request's
      */
     @SuppressWarnings("ArrayRecordComponent") // handed on as they are, and never compared
     record Response(
@@ -37,7 +38,8 @@ public sealed interface CallResult {
             boolean brokenJson,
             @Nullable Outcome stated,
             Redactor secrets,
-            byte @Nullable [] bytes)
+            byte @Nullable [] bytes,
+            @Nullable String redirectedTo)
             implements CallResult {
         public Response(
                 int status,
@@ -46,11 +48,15 @@ public sealed interface CallResult {
                 String text,
                 boolean brokenJson,
                 @Nullable Outcome stated) {
-            this(status, headers, body, text, brokenJson, stated, Redactor.NONE, null);
+            this(status, headers, body, text, brokenJson, stated, Redactor.NONE, null, null);
         }
 
         public Response from(byte[] received) {
-            return new Response(status, headers, body, text, brokenJson, stated, secrets, received);
+            return new Response(status, headers, body, text, brokenJson, stated, secrets, received, redirectedTo);
+        }
+
+        public Response at(@Nullable String url) {
+            return new Response(status, headers, body, text, brokenJson, stated, secrets, bytes, url);
         }
 
         @Override
@@ -63,7 +69,8 @@ public sealed interface CallResult {
                     brokenJson,
                     stated,
                     bytes != null && body.isString() ? hidden.alsoInBase64() : hidden,
-                    bytes);
+                    bytes,
+                    redirectedTo);
         }
 
         /** As it may be recorded or shown. */

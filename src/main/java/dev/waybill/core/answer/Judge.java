@@ -137,7 +137,8 @@ public final class Judge {
             return answer.as(Outcome.CONFIRMED, answer.reason())
                     .showing(
                             new Finding.Done(response.body(), null, false),
-                            "answered with an error for its caller, and may have done a part of its work");
+                            "answered with an error for its caller, and may have done a part of its work")
+                    .marked(Answer.Mark.TOOLS_ERROR);
         }
         var evidence = new Evidence(operation, destination, seen);
         if (answer.outcome() == Outcome.ACCEPTED) {

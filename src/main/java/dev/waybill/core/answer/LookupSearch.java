@@ -1,6 +1,7 @@
 package dev.waybill.core.answer;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.core.decision.Absence;
 import dev.waybill.core.decision.DecisionContext;
@@ -17,6 +18,7 @@ import dev.waybill.core.run.Run;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.destination.Outcome;
 import dev.waybill.definition.destination.OutcomeRules;
+import dev.waybill.definition.expression.Access;
 import dev.waybill.definition.expression.Condition;
 import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
@@ -24,13 +26,16 @@ import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.workflow.Lookup;
 import dev.waybill.definition.workflow.Risk;
 import dev.waybill.support.json.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -83,7 +88,7 @@ public final class LookupSearch implements Conversation {
                 operation.key(),
                 scope,
                 given -> Requests.build(lookup.call(), destination, given));
-        this.paging = new Paging(lookup.pages(), lookup.partial(), destination, first);
+        this.paging = new Paging(lookup.pages(), lookup.partial(), destination, pastCaches(first));
     }
 
     @Override
@@ -127,7 +132,10 @@ public final class LookupSearch implements Conversation {
         if (!judged.byRule() && !saysAbsent(seen)) {
             Signs.USUAL.doubtful().in(response).ifPresent(this::doubt);
         }
-        Paging.Sequel sequel = paging.turn(response, seen);
+        if (isFromBeforeTheWriteSettled(response)) {
+            doubt("its answer came from a cache, and is older than the write");
+        }
+        Paging.Sequel sequel = paging.turn(response, seen, recordsIn(response));
         if (sequel == Paging.Sequel.NEXT_PAGE) {
             return Optional.empty();
         }
@@ -138,6 +146,36 @@ public final class LookupSearch implements Conversation {
             return Optional.of(answer.as(Outcome.UNKNOWN, "found no match, but absent does not hold"));
         }
         return Optional.of(conclusion(answer));
+    }
+
+    private static Request pastCaches(Request request) {
+        return request instanceof Request.Http http
+                        && http.headers().keySet().stream().noneMatch("cache-control"::equalsIgnoreCase)
+                ? http.withHeader("Cache-Control", "no-cache")
+                : request;
+    }
+
+    /** Some caches do not heed a request to be passed, but say for how many seconds they have had their answer. */
+    private boolean isFromBeforeTheWriteSettled(CallResult.Response response) {
+        int age = NumberUtils.toInt(response.headers().get("age"));
+        Duration settle = requireNonNullElse(lookup.settle(), Duration.ZERO);
+        return age > 0
+                && operation.sends().stream()
+                        .anyMatch(call ->
+                                began.minusSeconds(age).isBefore(call.endedAt().plus(settle)));
+    }
+
+    /** The length of the list that {@code matches} goes through. The answer may have longer ones beside it. */
+    private OptionalInt recordsIn(CallResult.Response response) {
+        JsonNode seen = response.json();
+        return lookup.matches()
+                .mentions()
+                .filter(mention -> mention.variable() == Variable.RESPONSE
+                        && !mention.access().path().contains(Access.Key.EVERY_ITEM))
+                .flatMap(mention -> mention.access().in(seen))
+                .filter(JsonNode::isArray)
+                .mapToInt(JsonNode::size)
+                .max();
     }
 
     private void gather(Scope seen) throws EvaluationException {
@@ -185,6 +223,10 @@ public final class LookupSearch implements Conversation {
             return Matches.nothing(answer, "it reads nothing of the run");
         }
         Absence.caveat(operation, context).ifPresent(this::doubt);
+        if (asked.idIn(operation).equals(operation.id())
+                && RevisedWrites.escapesItsLookup(run, operation, lookup, scope)) {
+            doubt("a person has changed what it searches for in the request");
+        }
         var found = new Matches(matches, expected(), caveat, evidence, secrets);
         return asked.later() == null
                 ? found.weigh(answer)

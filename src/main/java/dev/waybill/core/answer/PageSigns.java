@@ -27,7 +27,15 @@ final class PageSigns {
                 count(Json.string(CONTENT_RANGE
                         .matcher(response.headers().getOrDefault("content-range", ""))
                         .replaceFirst(""))));
-        walk(response.body(), 0);
+        String text = response.body().isString() ? response.text() : "";
+        if (text.stripLeading().startsWith("<")) {
+            longestList = 1; // a lone record does not show as a list
+            walk(XmlOutline.of(text, MAX_DEPTH), 0);
+        } else if (!text.isEmpty()) {
+            longestList = (int) text.lines().count();
+        } else {
+            walk(response.body(), 0);
+        }
     }
 
     /** The length of what is most likely the page's list. */
@@ -61,10 +69,11 @@ final class PageSigns {
     private void read(String name, JsonNode value) {
         if (SIGNS.moreFlags().contains(name) || SIGNS.lastFlags().contains(name)) {
             boolean meansMore = SIGNS.moreFlags().contains(name);
-            more |= Signs.is(value, meansMore);
+            more |= meansMore ? isSet(value) : Signs.is(value, false);
             last |= Signs.is(value, !meansMore);
         }
-        more |= SIGNS.cutFlags().contains(name) && Signs.is(value, true);
+        more |= SIGNS.cutFlags().contains(name) && isSet(value);
+        cursor |= SIGNS.textCursors().contains(name) && value.isString() && leadsOn(value) && !isWhole(value);
         cursor |= SIGNS.cursors().contains(name) && leadsOn(value);
         if (SIGNS.totals().contains(name)) {
             total = Math.max(total, count(value.isObject() ? value.path("value") : value));
@@ -72,6 +81,14 @@ final class PageSigns {
         if (SIGNS.pageCounts().contains(name)) {
             pages = Math.max(pages, count(value));
         }
+    }
+
+    private static boolean isSet(JsonNode flag) {
+        return Signs.is(flag, true) || count(flag) == 1;
+    }
+
+    private static boolean isWhole(JsonNode value) {
+        return value.isString() && WHOLE.matcher(value.stringValue()).matches();
     }
 
     /** A link may be an object, such as {@code {"href": null}}. */
@@ -83,8 +100,6 @@ final class PageSigns {
         if (value.isNumber()) {
             return (long) value.decimalValue().doubleValue();
         }
-        return value.isString() && WHOLE.matcher(value.stringValue()).matches()
-                ? Long.parseLong(value.stringValue().strip())
-                : 0;
+        return isWhole(value) ? Long.parseLong(value.stringValue().strip()) : 0;
     }
 }

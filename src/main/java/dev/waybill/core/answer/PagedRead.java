@@ -20,6 +20,7 @@ import dev.waybill.support.json.JsonSize;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -107,7 +108,7 @@ final class PagedRead implements Conversation {
                     "its items are more than the limit of 8 MiB, or have more values than one answer may");
         }
         page.forEach(items::add);
-        Paging.Sequel sequel = paging.turn(response, seen);
+        Paging.Sequel sequel = paging.turn(response, seen, OptionalInt.of(page.size()));
         if (sequel == Paging.Sequel.DEAD_END) {
             throw new EvaluationException(
                     "that is only part of a list, and there is no next page on its origin to follow");

@@ -16,6 +16,7 @@ import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.support.text.Counts;
 import dev.waybill.support.text.Ids;
 import java.util.HashSet;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -78,17 +79,20 @@ final class Paging {
     /**
      * Takes a page, and turns to the next if there is one.
      *
+     * @param records how many the page has, where that is known better than from its longest list
      * @throws EvaluationException if the list has no end within reach
      */
-    Sequel turn(CallResult.Response response, Scope seen) throws EvaluationException {
+    Sequel turn(CallResult.Response response, Scope seen, OptionalInt records) throws EvaluationException {
         var signs = new PageSigns(response);
         pagesRead++;
-        itemsRead += pages.items() == null ? signs.items() : items(seen).size();
+        itemsRead += pages.items() == null
+                ? records.orElse(signs.items())
+                : items(seen).size();
         String next = pages.next() == null ? linked(response) : declared(pages.next(), seen);
         if (next == null) {
             return isPartial(signs, seen) ? Sequel.DEAD_END : Sequel.END;
         }
-        Request following = request instanceof Request.Http http ? following(http, next) : null;
+        Request following = request instanceof Request.Http http ? following(asAnswered(http, response), next) : null;
         if (following == null) {
             return Sequel.DEAD_END;
         }
@@ -113,6 +117,13 @@ final class Paging {
     private boolean isPartial(PageSigns signs, Scope seen) throws EvaluationException {
         return (usualSignsCount && signs.partial(itemsRead, pagesRead))
                 || (partial != null && partial.holdsUnlessMissing(seen));
+    }
+
+    /** The address of the next page is relative to that of this one. */
+    private static Request.Http asAnswered(Request.Http request, CallResult.Response response) {
+        return response.redirectedTo() == null
+                ? request
+                : new Request.Http(Method.GET, response.redirectedTo(), "", request.headers(), null, null);
     }
 
     private @Nullable Request following(Request.Http present, String next) {

@@ -3,6 +3,7 @@ package dev.waybill.core.answer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.support.json.Json;
+import dev.waybill.support.json.UrlEncoding;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -18,33 +19,39 @@ public final class Redactor {
     public static final String HIDDEN = "***";
 
     /** The longest first, since one may contain another. */
-    private final List<String> spellings;
+    private final List<SecretSpellings> secrets;
 
-    public Redactor(Collection<String> spellings) {
-        this.spellings = spellings.stream()
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
+    public Redactor(Collection<String> secrets) {
+        this(secrets.stream().distinct().map(SecretSpellings::of));
+    }
+
+    private Redactor(Stream<SecretSpellings> secrets) {
+        this.secrets = secrets.distinct()
+                .sorted(Comparator.comparingInt(secret -> -secret.plain().length()))
                 .toList();
     }
 
     /** The same, also within base64, where each secret has three spellings by the place at which it starts. */
     Redactor alsoInBase64() {
-        var all = new ArrayList<>(spellings);
-        for (String spelling : spellings) {
-            for (int shift = 0; shift < 3; shift++) {
-                byte[] bytes = (" ".repeat(shift) + spelling).getBytes(UTF_8);
-                all.add(Base64.getEncoder().encodeToString(bytes).substring((4 * shift + 2) / 3, 4 * bytes.length / 3));
+        var all = new ArrayList<>(secrets);
+        for (SecretSpellings secret : secrets) {
+            for (String spelling : List.of(secret.plain(), UrlEncoding.escape(secret.plain()))) {
+                for (int shift = 0; shift < 3; shift++) {
+                    byte[] bytes = (" ".repeat(shift) + spelling).getBytes(UTF_8);
+                    all.add(SecretSpellings.literal(Base64.getEncoder()
+                            .encodeToString(bytes)
+                            .substring((4 * shift + 2) / 3, 4 * bytes.length / 3)));
+                }
             }
         }
-        return new Redactor(all);
+        return new Redactor(all.stream());
     }
 
     public Redactor and(Redactor other) {
         if (hidesNothing() || other.hidesNothing()) {
             return hidesNothing() ? other : this;
         }
-        return new Redactor(
-                Stream.concat(spellings.stream(), other.spellings.stream()).toList());
+        return new Redactor(Stream.concat(secrets.stream(), other.secrets.stream()));
     }
 
     /** JSON can spell any character as an escape, so a secret is looked for in what the text means too. */
@@ -54,8 +61,8 @@ public final class Redactor {
 
     public String clean(String text) {
         String cleaned = text;
-        for (String spelling : spellings) {
-            cleaned = cleaned.replace(spelling, HIDDEN);
+        for (SecretSpellings secret : secrets) {
+            cleaned = secret.replacedIn(cleaned, HIDDEN);
         }
         return cleaned;
     }
@@ -63,15 +70,15 @@ public final class Redactor {
     /** The same with a star for each character, so that all else keeps its place. */
     public String blank(String text) {
         String blanked = text;
-        for (String spelling : spellings) {
-            blanked = blanked.replace(spelling, "*".repeat(spelling.length()));
+        for (SecretSpellings secret : secrets) {
+            blanked = secret.starredIn(blanked);
         }
         return blanked;
     }
 
     /** The length of the longest spelling. */
     public int longest() {
-        return hidesNothing() ? 0 : spellings.get(0).length();
+        return secrets.stream().mapToInt(SecretSpellings::longest).max().orElse(0);
     }
 
     public JsonNode clean(JsonNode value) {
@@ -82,30 +89,25 @@ public final class Redactor {
         if (value.isString()) {
             return shows(value.stringValue());
         }
-        return !spellings.isEmpty()
+        return !secrets.isEmpty()
                 && (value.propertyNames().stream().anyMatch(this::shows)
                         || value.valueStream().anyMatch(this::shows));
     }
 
     boolean shows(String text) {
-        return spellings.stream().anyMatch(text::contains);
+        return secrets.stream().anyMatch(secret -> secret.isIn(text));
     }
 
     /** For a text that goes on: from where its end may be the start of a secret. */
     public int startOfPossibleSecret(String text) {
-        int start = text.length();
-        for (String spelling : spellings) {
-            for (int at = Math.max(0, text.length() - spelling.length() + 1); at < start; at++) {
-                if (text.regionMatches(at, spelling, 0, text.length() - at)) {
-                    start = at;
-                }
-            }
-        }
-        return start;
+        return secrets.stream()
+                .mapToInt(secret -> secret.startAtTheEndOf(text))
+                .min()
+                .orElse(text.length());
     }
 
     public boolean hidesNothing() {
-        return spellings.isEmpty();
+        return secrets.isEmpty();
     }
 
     private JsonNode cleanScalar(JsonNode value) {

@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Retry-After header of RFC 9110: whole seconds, or a date in any of its three forms; and its stand-ins. */
+/** The Retry-After header of RFC 9110: seconds, or a date in any of its three forms; and its stand-ins. */
 public final class RetryAfter {
     private RetryAfter() {}
 
     /** Past any deadline, and far from overflowing. */
     private static final Duration LONGEST = Duration.ofDays(3650);
 
-    private static final Pattern SECONDS = Pattern.compile("[0-9]+");
+    private static final Pattern SECONDS = Pattern.compile("[0-9]+(\\.[0-9]+)?");
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,100}(\\.[0-9]{1,9})?");
 
     /** As a wait this would be thirty years, so it is a time: in seconds, or from a thousand times as much in milliseconds. */

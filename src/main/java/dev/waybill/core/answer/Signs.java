@@ -61,6 +61,7 @@ record Signs(String about, Doubtful doubtful, Partial partial) {
      * @param moreFlags true if a page follows. False overrules the cursors, which some APIs give on the last page too.
      * @param cutFlags true if the answer leaves something out
      * @param lastFlags false if a page follows
+     * @param textCursors those that are cursors only as text, and otherwise say where this page begins
      */
     record Partial(
             Set<Integer> statuses,
@@ -68,6 +69,7 @@ record Signs(String about, Doubtful doubtful, Partial partial) {
             Set<String> cutFlags,
             Set<String> lastFlags,
             Set<String> cursors,
+            Set<String> textCursors,
             Set<String> totals,
             Set<String> pageCounts) {
         Partial {
@@ -75,6 +77,7 @@ record Signs(String about, Doubtful doubtful, Partial partial) {
             cutFlags = plain(cutFlags);
             lastFlags = plain(lastFlags);
             cursors = plain(cursors);
+            textCursors = plain(textCursors);
             totals = plain(totals);
             pageCounts = plain(pageCounts);
         }

@@ -109,14 +109,20 @@ public final class RunRules {
         String reason = cancelled.by() + " cancelled the run";
         if (cancelled.obstacle() != null && !run.confirmedWrites().isEmpty()) {
             String lasting = CompensationOrder.obstacle(run)
-                    .map(write -> ", and " + write.key().describe() + " is done and has no undo")
+                    .map(write -> ", and " + write.key().describe() + whyItStays(write))
                     .orElse("");
             return new Move.Ask(run.confirmedWrites().get(0).key(), reason + ", but " + cancelled.obstacle() + lasting);
         }
         return CompensationOrder.obstacle(run)
                 .<Move>map(write -> new Move.Ask(
-                        write.key(), reason + ", but " + write.key().name() + " is done and has no undo"))
+                        write.key(), reason + ", but " + write.key().name() + whyItStays(write)))
                 .orElseGet(() -> new Move.Stop(haltedAt(run), reason));
+    }
+
+    private static String whyItStays(Operation write) {
+        return write.endedInAToolsError()
+                ? " answered with an error, so it is not known what there is to undo"
+                : " is done and has no undo";
     }
 
     /** The end of a run whose steps are all settled, or that has been compensated. */

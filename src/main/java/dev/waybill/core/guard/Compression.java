@@ -27,11 +27,23 @@ public final class Compression {
         return coding != null && coding.matches("(?i)(x-)?gzip");
     }
 
-    /** @throws IllegalArgumentException with advice for the caller */
-    static byte[] undone(byte[] content, Map<String, String> headers) {
-        if (content.length == 0 || !isDeclaredIn(headers)) {
+    /** For bytes that nothing describes. Those that are not whole gzip within the limit stay as they are. */
+    public static byte[] undoneIfGzip(byte[] content) {
+        try {
+            return content.length > 1 && ((content[0] & 0xff) | (content[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC
+                    ? inflated(content)
+                    : content;
+        } catch (IllegalArgumentException | TooLargeException other) {
             return content;
         }
+    }
+
+    /** @throws IllegalArgumentException with advice for the caller */
+    static byte[] undone(byte[] content, Map<String, String> headers) {
+        return content.length == 0 || !isDeclaredIn(headers) ? content : inflated(content);
+    }
+
+    private static byte[] inflated(byte[] content) {
         try (var unzipped = new GZIPInputStream(new ByteArrayInputStream(content))) {
             byte[] plain = unzipped.readNBytes(MAX_BYTES + 1);
             if (plain.length > MAX_BYTES) {

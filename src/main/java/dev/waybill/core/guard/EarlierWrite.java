@@ -2,10 +2,10 @@ package dev.waybill.core.guard;
 
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Knowledge;
+import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.Run;
 import dev.waybill.definition.destination.Method;
 import dev.waybill.definition.workflow.Action;
-import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Idempotent;
 import dev.waybill.support.text.Worded;
 import java.time.Duration;
@@ -87,7 +87,6 @@ public record EarlierWrite(
 
     /** A model corrects its arguments after a tool's error, and its recipe's key then stays the same. */
     private boolean endedInAToolsError() {
-        return GuardAnswer.of(run) instanceof GuardAnswer.Own own
-                && own.verbatim().status() == Call.Mcp.TOOLS_ERROR;
+        return run.find(GuardAnswer.WRITE).filter(Operation::endedInAToolsError).isPresent();
     }
 }

@@ -6,6 +6,7 @@ import dev.waybill.core.mask.Mask;
 import dev.waybill.core.request.Scopes;
 import dev.waybill.core.review.Case;
 import dev.waybill.core.run.Answer;
+import dev.waybill.core.run.Finding;
 import dev.waybill.core.run.Knowledge;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.OperationKey;
@@ -47,7 +48,7 @@ public sealed interface GuardAnswer {
                 : write.latestCall().known();
         Verbatim own = last == null ? null : last.verbatim();
         if (write != null && write.confirmed() && run.state() == RunState.COMPLETED) {
-            return own != null && requireNonNull(last).outcome() == Outcome.CONFIRMED
+            return own != null && requireNonNull(last).outcome() == Outcome.CONFIRMED && !isCorrected(write, last)
                     ? new Own(own)
                     : found(run, write);
         }
@@ -61,6 +62,11 @@ public sealed interface GuardAnswer {
                 (run.state() == RunState.FAILED || run.state() == RunState.COMPLETED)
                         && run.standing().isEmpty(),
                 last == null || last.status() == null ? null : Mask.of(run).textOrNull(last.response()));
+    }
+
+    /** Whether a person has given another result than the answer's. */
+    private static boolean isCorrected(Operation write, Answer answer) {
+        return answer.finding() instanceof Finding.Done done && !done.result().equals(write.result());
     }
 
     private static Found found(Run run, Operation write) {
@@ -95,9 +101,11 @@ public sealed interface GuardAnswer {
                                         : "This write is waiting to be sent, and may happen at any moment.")
                                 + later;
                     case NEEDS_REVIEW ->
-                        (mayStand
-                                        ? "This write may have happened, and a person is checking it."
-                                        : "This write is waiting for a person's decision, and may yet happen.")
+                        (write != null && write.confirmed() && !write.endedInAToolsError()
+                                        ? "This write was made, but a person has yet to decide whether it stands."
+                                        : mayStand
+                                                ? "This write may have happened, and a person is checking it."
+                                                : "This write is waiting for a person's decision, and may yet happen.")
                                 + later;
                     case COMPENSATING -> "This write has been cancelled, and is being undone." + later;
                     case COMPENSATED ->

@@ -30,6 +30,14 @@ public record GuardedWrite(
         return Ids.digest(fingerprint + " " + repeat + " " + task);
     }
 
+    public String keyWithoutRepeat() {
+        return new GuardedWrite(method, target, fingerprint, content, place, "", task).key();
+    }
+
+    public boolean hasKeyOfItsRecipe() {
+        return !fingerprint.equals(content);
+    }
+
     /** What stands for its input, which also has headers that differ between copies. */
     public JsonNode essence() {
         return Json.string(content + " " + repeat + " " + task);

@@ -84,7 +84,11 @@ public final class Mask {
 
     /** For what users and destinations wrote. */
     public String text(String text) {
-        return hide(text, 1);
+        return hidden != null
+                        && Base64Text.readingsOf(text).stream()
+                                .anyMatch(reading -> !sentence(reading).equals(reading))
+                ? HIDDEN
+                : hide(text, 1);
     }
 
     /** For what Waybill wrote, where an "a" or a "1" is its own. */

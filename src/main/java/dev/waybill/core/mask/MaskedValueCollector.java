@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -77,7 +78,9 @@ final class MaskedValueCollector {
     }
 
     MaskedValueCollector from(String text) {
-        fields.findValues(Decoded.layersOf(text), (layer, value) -> keep(value.of(layer.text())));
+        Stream.concat(Stream.of(text), Base64Text.readingsOf(text).stream())
+                .forEach(reading ->
+                        fields.findValues(Decoded.layersOf(reading), (layer, value) -> keep(value.of(layer.text()))));
         return this;
     }
 

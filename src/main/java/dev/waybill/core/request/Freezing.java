@@ -34,6 +34,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -143,6 +144,15 @@ public final class Freezing {
                 && step.action().lookup() == null
                 && step.recipe() == null
                 && !(step.undo() instanceof Undo.By);
+    }
+
+    /** The request that the workflow makes for the operation, whatever a person has made of that. Nothing if it cannot be built. */
+    public static Optional<Request> unrevised(Run run, Operation operation) {
+        try {
+            return Optional.of(request(run, operation.key(), null, Scopes.of(run, operation)));
+        } catch (EvaluationException unbuildable) {
+            return Optional.empty();
+        }
     }
 
     private static Request request(Run run, OperationKey key, @Nullable Destination destination, Scope scope)

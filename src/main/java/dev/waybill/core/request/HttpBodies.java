@@ -1,5 +1,7 @@
 package dev.waybill.core.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.escape.Escaper;
@@ -11,9 +13,14 @@ import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.expression.Value;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.support.text.MediaType;
+import java.nio.charset.Charset;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -28,6 +35,9 @@ public final class HttpBodies {
             .addEscape('\'', "&apos;")
             .addEscape('\r', "&#13;")
             .build();
+
+    private static final Pattern BEYOND_ASCII = Pattern.compile("\\P{ASCII}");
+    private static final Pattern BEYOND_ASCII_IN_A_FORM = Pattern.compile("(?:%[89A-F]\\p{XDigit})++");
 
     private HttpBodies() {}
 
@@ -46,7 +56,7 @@ public final class HttpBodies {
                         && MediaType.of(type).takesText())
                 .map(type -> request.withHeader(MediaType.HEADER, type))
                 .orElse(request);
-        Optional<JsonNode> value = (typeOf(typed).isXml() ? body.escaping(XML::escape) : body).find(scope);
+        Optional<JsonNode> value = escapedFor(typeOf(typed), body).find(scope);
         return value.isEmpty() ? request : put(typed, value.get(), WireFormat.of(destination));
     }
 
@@ -85,6 +95,45 @@ public final class HttpBodies {
             throw new EvaluationException("a body of XML must be text, or {base64: ...}");
         }
         return with(request, Json.write(body), null, null);
+    }
+
+    /** A form or JSON in the charset that its request or its destination declares. */
+    static Request.Http inCharset(Request.Http request, @Nullable Destination destination) throws EvaluationException {
+        String type = typeIn(request.headers()).or(() -> typeAt(destination)).orElse(null);
+        Charset charset = MediaType.of(type).charset();
+        if (type == null || charset == null || charset.equals(UTF_8)) {
+            return request;
+        }
+        if (request.form() == null) {
+            return request.body() == null ? request : with(request, asciiOf(request.body()), null, null);
+        }
+        var form = new StringBuilder();
+        Matcher escapes = BEYOND_ASCII_IN_A_FORM.matcher(request.form());
+        while (escapes.find()) {
+            byte[] bytes = Content.encoded(UrlEncoding.unescape(escapes.group()), charset);
+            escapes.appendReplacement(
+                    form, HexFormat.of().withUpperCase().withPrefix("%").formatHex(bytes));
+        }
+        return with(request, null, escapes.appendTail(form).toString(), null).withHeader(MediaType.HEADER, type);
+    }
+
+    /** That in which a form's escapes are. */
+    static Charset charsetOf(Request.Http request) {
+        return requireNonNullElse(typeOf(request).charset(), UTF_8);
+    }
+
+    private static String asciiOf(String json) {
+        return BEYOND_ASCII
+                .matcher(json)
+                .replaceAll(found ->
+                        found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
+    }
+
+    private static Value escapedFor(MediaType type, Value body) {
+        if (type.isXml()) {
+            return body.escaping(XML::escape);
+        }
+        return type.name().equals(MediaType.FORM) ? body.escaping(UrlEncoding::escape) : body;
     }
 
     private static Request.Http with(

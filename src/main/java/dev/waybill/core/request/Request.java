@@ -96,7 +96,10 @@ public sealed interface Request {
             if (typed != null) {
                 parts.put("body", typed.value());
             }
-            parts.putAll(form == null ? bodyPart(body) : Map.of("form", UrlEncoding.decode(form)));
+            parts.putAll(
+                    form == null
+                            ? bodyPart(body)
+                            : Map.of("form", UrlEncoding.decode(form, HttpBodies.charsetOf(this))));
             return parts;
         }
 
@@ -111,15 +114,19 @@ public sealed interface Request {
             Http request = newQuery == null ? this : withQuery(UrlEncoding.query(newQuery));
             if (newForm != null) {
                 var withForm = new Http(method, path, request.query, headers, null, wire.form(newForm));
-                return typed == null ? withForm : withForm.withHeader(MediaType.HEADER, MediaType.FORM);
+                return typed == null
+                        ? HttpBodies.inCharset(withForm, null)
+                        : withForm.withHeader(MediaType.HEADER, MediaType.FORM);
             }
             if (newBody == null) {
                 return request;
             }
             // A caller of the guard may send JSON under any type.
-            return body != null && newBody.isContainer()
-                    ? new Http(method, path, request.query, headers, Json.write(newBody), null)
-                    : HttpBodies.put(request, newBody, wire);
+            return HttpBodies.inCharset(
+                    body != null && newBody.isContainer()
+                            ? new Http(method, path, request.query, headers, Json.write(newBody), null)
+                            : HttpBodies.put(request, newBody, wire),
+                    null);
         }
     }
 

@@ -37,7 +37,7 @@ public final class Requests {
     }
 
     /** The request, with the fields of its recipe's {@code mark}. */
-    static Request marked(Request request, Call call, @Nullable Destination destination, Scope scope)
+    public static Request marked(Request request, Call call, @Nullable Destination destination, Scope scope)
             throws EvaluationException {
         Value mark = call.mark();
         return mark == null
@@ -200,7 +200,9 @@ public final class Requests {
                 headers(object(call.headers(), scope)),
                 null,
                 form == null ? null : WireFormat.of(destination).form(object(form)));
-        return call.body() == null ? request : HttpBodies.evaluate(request, call.body(), destination, scope);
+        return HttpBodies.inCharset(
+                call.body() == null ? request : HttpBodies.evaluate(request, call.body(), destination, scope),
+                destination);
     }
 
     private static Map<String, String> headers(JsonNode values) throws EvaluationException {

@@ -122,7 +122,10 @@ public record Revision(
         Request revised = frozen.request() != null
                 ? frozen.request().with(parts(), WireFormat.of(destination))
                 : Requests.build(action.call().with(literals()), destination, Scopes.of(run, old));
-        // A new body has displaced a key that travels in the body.
+        // A new body has displaced its recipe's mark, and a key that travels in the body.
+        if (frozen.request() != null && (body != null || form != null)) {
+            revised = Requests.marked(revised, action.call(), destination, Scopes.of(run, old));
+        }
         Request request = Requests.withKey(revised, action, destination, old.id());
         int revision = frozen.revision() + 1;
         UUID id = Freezing.idOf(run, old.key(), revision);

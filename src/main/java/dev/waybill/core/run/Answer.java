@@ -44,7 +44,9 @@ public record Answer(
         /** A child could not start, because a run with other input has its key. That run may have done the work. */
         KEY_TAKEN,
         /** Another run had a child's key, and stands in for it. That run is not the parent's to undo. */
-        SHARED
+        SHARED,
+        /** A guarded tool has answered its caller with an error, and may have done any part of its work. */
+        TOOLS_ERROR
     }
 
     public Answer(

@@ -104,6 +104,10 @@ public record Operation(
         return attempts.stream().anyMatch(attempt -> attempt.known().allMarks().contains(mark));
     }
 
+    public boolean endedInAToolsError() {
+        return isMarked(Answer.Mark.TOOLS_ERROR);
+    }
+
     /** Whether it starts or cancels a child. */
     public boolean isOfChild() {
         return action.call() instanceof Call.ChildRun;

@@ -128,8 +128,13 @@ public record Run(
                 .orElseGet(() -> key.actionIn(asOf(key).workflow()));
     }
 
+    /** After a tool's error, an undo could take away what the call had only found there, so a person decides. */
     public Undo undoOf(OperationKey call) {
-        return asOf(call).workflow().plan().single(call.step()).undo();
+        Undo undo = asOf(call).workflow().plan().single(call.step()).undo();
+        return undo instanceof Undo.By
+                        && find(call).filter(Operation::endedInAToolsError).isPresent()
+                ? new Undo.Missing()
+                : undo;
     }
 
     /** Whether a person has withdrawn a cancellation at that time or after it. */

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeType;
 
 /**
@@ -31,6 +32,13 @@ public record Access(List<Key> path, int needed, @Nullable JsonNodeType type) {
         public static Key item(int index) {
             return new Key(null, index);
         }
+
+        /** What it names in a value. */
+        private Stream<JsonNode> in(JsonNode value) {
+            return equals(EVERY_ITEM)
+                    ? value.valueStream()
+                    : Stream.ofNullable(field != null ? value.get(field) : value.get(index));
+        }
     }
 
     private static final Set<String> LOGICAL = Set.of("_&&_", "_||_");
@@ -45,6 +53,15 @@ public record Access(List<Key> path, int needed, @Nullable JsonNodeType type) {
     /** The same, in an expression that may never be evaluated. */
     public Access optional() {
         return new Access(path, 0, type);
+    }
+
+    /** The values at the end of its path. */
+    public Stream<JsonNode> in(JsonNode variable) {
+        Stream<JsonNode> values = Stream.of(variable);
+        for (Key key : path) {
+            values = values.flatMap(key::in);
+        }
+        return values;
     }
 
     /** All that is read through this occurrence of a variable, also by way of the loops over its lists. */

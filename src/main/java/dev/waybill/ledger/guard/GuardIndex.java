@@ -1,6 +1,7 @@
 package dev.waybill.ledger.guard;
 
 import dev.waybill.core.guard.GuardedWrite;
+import dev.waybill.definition.destination.Method;
 import dev.waybill.ledger.encryption.Encryption;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -20,6 +21,14 @@ public record GuardIndex(JdbcClient jdbc, Encryption encryption) {
     private static final String LATER =
             "SELECT FROM guarded_writes AS later WHERE later.place = own.place AND later.number > own.number";
 
+    /** An earlier write that had to wait, as for a person, may be the last that was applied. */
+    private static final String OVERTAKEN = """
+            OR EXISTS (
+                SELECT FROM guarded_writes AS other
+                WHERE other.place = own.place AND other.number < own.number AND coalesce(other.held_until >= own.held_until, true)
+                  AND (SELECT ended_at FROM runs WHERE id = other.run AND state = 'completed') > (SELECT ended_at FROM runs WHERE id = own.run))
+            """;
+
     private static final int FORGOTTEN_AT_ONCE = 10_000;
 
     /** @param heldUntil null while no caller has had its answer */
@@ -34,7 +43,7 @@ public record GuardIndex(JdbcClient jdbc, Encryption encryption) {
     public Optional<Row> like(GuardedWrite write) {
         return jdbc.sql("""
                 SELECT run, content = :content AS same_content, held_until,
-                       overwritten OR EXISTS (%s AND later.client = own.client) AS overwritten_by_its_client, EXISTS (%s) AS overwritten
+                       overwritten OR EXISTS (%s AND later.client = own.client) AS overwritten_by_its_client, EXISTS (%s) %s AS overwritten
                 FROM (SELECT * FROM (SELECT * FROM guarded_writes WHERE fingerprint = :fingerprint
                                      UNION ALL SELECT * FROM under_other_keys(:content, :fingerprint)) AS equal
                       WHERE true %s %s OFFSET 0) AS own
@@ -42,6 +51,7 @@ public record GuardIndex(JdbcClient jdbc, Encryption encryption) {
                 """.formatted(
                                 LATER,
                                 LATER,
+                                write.method() == Method.PATCH ? OVERTAKEN : "",
                                 write.task().isEmpty() ? "" : "AND task IN ('', :task)",
                                 write.repeat().isEmpty() ? "" : "AND repeat = :repeat AND repeat <> ''"))
                 .param("fingerprint", stored(write.fingerprint()))

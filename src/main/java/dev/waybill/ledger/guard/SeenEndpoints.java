@@ -1,10 +1,14 @@
 package dev.waybill.ledger.guard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.core.guard.GuardedWrite;
 import dev.waybill.core.guard.RequestTarget;
+import dev.waybill.core.mask.Mask;
+import dev.waybill.core.run.Run;
 import dev.waybill.definition.recipe.Recipe;
-import dev.waybill.ledger.log.Detail;
 import dev.waybill.ledger.log.Ledger;
+import dev.waybill.ledger.log.StoredRun;
 import dev.waybill.support.memory.Memory;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -23,11 +27,12 @@ public record SeenEndpoints(JdbcClient jdbc, Ledger ledger, Memory memory) {
     /** @param example the id of the last run there */
     public record Seen(String destination, String endpoint, String example, long writes, Instant lastAt) {}
 
-    /** A method and a path without its ids, or a tool. */
-    public static String endpointOf(GuardedWrite write) {
+    /** A method and a path without its ids and its masked values, or a tool. */
+    public static String endpointOf(Run run) {
+        GuardedWrite write = requireNonNull(run.accepted().guarded());
         return write.method() == null
                 ? new Recipe.Tool(write.target()).toString()
-                : write.method() + " " + new RequestTarget(write.target(), "").endpoint();
+                : write.method() + " " + new RequestTarget(Mask.of(run).sentence(write.target()), "").endpoint();
     }
 
     public void add(Seen seen) {
@@ -69,10 +74,10 @@ public record SeenEndpoints(JdbcClient jdbc, Ledger ledger, Memory memory) {
 
     /** A path may hold a payload, so an encrypted ledger has only its digest here. The example has the text until it is purged. */
     private Optional<Seen> spelt(Seen seen) {
-        return memory.briefly(() -> ledger.loadAll(List.of(seen.example()), Detail.STATES).stream()
-                .flatMap(stored -> Stream.ofNullable(stored.run().accepted().guarded()))
-                .map(write ->
-                        new Seen(seen.destination(), endpointOf(write), seen.example(), seen.writes(), seen.lastAt()))
+        return memory.briefly(() -> ledger.load(seen.example()).stream()
+                .map(StoredRun::run)
+                .filter(run -> run.accepted().guarded() != null)
+                .map(run -> new Seen(seen.destination(), endpointOf(run), seen.example(), seen.writes(), seen.lastAt()))
                 .findFirst());
     }
 }

@@ -245,7 +245,7 @@ public class GuardedWrites {
         Optional<Run> started =
                 intake.start(submission, caller.client(), caller.guard().tenant(), match.workflow(), write);
         if (started.isPresent() && match.step().recipe() == null) {
-            recipes.noteWithout(caller.guard(), write, id);
+            recipes.noteWithout(caller.guard(), started.get());
         }
         return started.map(run -> new Taken(WriteReport.Kind.WRITE, run)).orElse(null);
     }

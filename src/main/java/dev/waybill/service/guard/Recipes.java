@@ -2,7 +2,7 @@ package dev.waybill.service.guard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.core.guard.GuardedWrite;
+import dev.waybill.core.run.Run;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
@@ -101,14 +101,18 @@ public class Recipes {
         return setup.get().guards().keySet().stream().collect(Collectors.toMap(name -> name, name -> of(name, client)));
     }
 
-    void noteWithout(Guard guard, GuardedWrite write, String run) {
-        String endpoint = SeenEndpoints.endpointOf(write);
+    void noteWithout(Guard guard, Run run) {
+        String endpoint = SeenEndpoints.endpointOf(run);
         List<String> key = List.of(guard.name(), endpoint);
         if (unwritten.size() < SeenEndpoints.MOST || unwritten.containsKey(key)) {
             unwritten.compute(
                     key,
                     (same, earlier) -> new SeenEndpoints.Seen(
-                            guard.name(), endpoint, run, earlier == null ? 1 : earlier.writes() + 1, clock.instant()));
+                            guard.name(),
+                            endpoint,
+                            run.id(),
+                            earlier == null ? 1 : earlier.writes() + 1,
+                            clock.instant()));
         }
     }
 

@@ -44,6 +44,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Turns a request into a run, once. It tries to start the run first, and lets the ledger's constraints say whether the
@@ -118,7 +119,11 @@ public record Intake(
                 tenant,
                 workflow,
                 write.key(),
-                null,
+                write.hasKeyOfItsRecipe() && mayAsk(workflow, setup.settings())
+                        ? declinedUnder(workflow, write.key(), write.essence())
+                                .or(() -> declinedUnder(workflow, write.keyWithoutRepeat(), write.essence()))
+                                .orElse(null)
+                        : null,
                 null,
                 write,
                 /* child= */ false,
@@ -176,11 +181,7 @@ public record Intake(
             if (copy.isPresent()) {
                 return copy;
             }
-            declined = duplicateIndex
-                    .byKey(workflow.name(), key, request.essence())
-                    .flatMap(last -> ledger.load(last.run()))
-                    .map(last -> Decline.firstOf(last.run()))
-                    .orElse(declined);
+            declined = declinedUnder(workflow, key, request.essence()).orElse(declined);
         }
         String id = request.id();
         if (id == null) {
@@ -203,6 +204,13 @@ public record Intake(
             return Optional.of(new Receipt(started.run(), false));
         }
         return copies.find(request, client, key).or(() -> refuseIfCancelled(TaskId.of(accepted), request, client, key));
+    }
+
+    private Optional<Decline> declinedUnder(Workflow workflow, String key, JsonNode input) {
+        return duplicateIndex
+                .byKey(workflow.name(), key, input)
+                .flatMap(last -> ledger.load(last.run()))
+                .map(last -> Decline.firstOf(last.run()));
     }
 
     /** Whether a step, its destination or a child may ask for an approval. */

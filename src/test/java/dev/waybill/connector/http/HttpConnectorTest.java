@@ -39,6 +39,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -288,6 +289,58 @@ class HttpConnectorTest {
         s.steps(write("a")).world.script("POST a", reply(Reply.of(200, body).with("Content-Type", type)));
 
         assertThat(s.finish().step("a").get("result")).hasToString(result);
+    }
+
+    @Test
+    void aRedirectMakesNoOtherQuestionOfAReadByPost() {
+        s.destination("auth.bearer", "destination-token")
+                .policy("attempts", "1")
+                .steps(write("a", "risk: read"), write("b", "risk: read"));
+        s.world.script("POST a", reply(Reply.of(303, "").with("Location", "/found")));
+        s.world.script("POST b", reply(Reply.of(301, "").with("Location", "/moved")));
+
+        assertThat(s.finish().openCase("exhausted").path("step").asString()).isEqualTo("b");
+        assertThat(s.world.visits("GET found").get(0).header("Authorization")).isEqualTo("Bearer destination-token");
+        assertThat(s.world.visits("GET moved")).isEmpty();
+    }
+
+    @Test
+    void theNextPageIsRelativeToWhereARedirectHasLed() {
+        s.steps(read("a", "pages: {items: '${response.body}'}"));
+        s.world.script("GET a", reply(Reply.of(301, "").with("Location", "/b/list")));
+        s.world.script(
+                "GET b", reply(Reply.of(200, "[1]").with("Link", "<list?p=2>; rel=next")), reply(Reply.of(200, "[2]")));
+
+        assertThat(s.finish().step("a").get("result")).hasToString("[1,2]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'0\r\n\r\n', confirmed", "'', unknown"})
+    void everyMemberOfAnAnswerInGzipIsReadUpToItsLastChunk(String end, String outcome) throws IOException {
+        RunView run = answeredBy("20s", out -> {
+            out.write(
+                    "HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n".getBytes(UTF_8));
+            for (String line : List.of("a", "b", "c")) {
+                var member = new ByteArrayOutputStream();
+                try (var zipped = new GZIPOutputStream(member)) {
+                    zipped.write(line.getBytes(UTF_8));
+                }
+                out.write("%x\r\n%s\r\n"
+                        .formatted(member.size(), member.toString(ISO_8859_1))
+                        .getBytes(ISO_8859_1));
+            }
+            out.write(end.getBytes(UTF_8));
+        });
+
+        assertThat(run.attempts("a")).containsExactly("call " + outcome);
+        assertThat(run.step("a").path("result").asString("")).isEqualTo(end.isEmpty() ? "" : "abc");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HTTP/1.1 200", "HTTP/1.1 200 OK\r\n", "HTTP/1.1 200 OK\r\nContent-Type: application/js"})
+    void anAnswerThatEndsWithinItsHeadersIsNone(String head) throws IOException {
+        assertThat(answeredBy("20s", out -> out.write(head.getBytes(UTF_8))).attempts("a"))
+                .containsExactly("call unknown");
     }
 
     private interface Answering {

@@ -7,13 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.core.decision.Next;
 import dev.waybill.core.decision.Story;
 import dev.waybill.core.request.Request;
+import dev.waybill.core.review.Revision;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Knowledge;
+import dev.waybill.core.run.Operation;
+import dev.waybill.definition.expression.EvaluationException;
+import dev.waybill.support.json.Json;
 import dev.waybill.testing.Steps;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class PagesTest {
     private static final String CURSOR =
@@ -35,6 +41,11 @@ class PagesTest {
     true  | "page": 1                                              | x-total-count: 3
     true  | "page": 1                                              | content-range: 0-1/3
     true  | "page": 1                                              | link: <https://elsewhere.example/a?page=2>; rel="next"
+    true  | "has_more": 1                                          |
+    true  | "offset": "itr7/rec9"                                  |
+    true  | "total": 3, "included": [1, 2, 3, 4]                   |
+    true  | "page": 1                                              | age: 2
+    false | "has_more": 0, "offset": "20"                          | age: 0
     false | "total": 2, "total_pages": 1                           |
     false | "next": null, "next_cursor": "", "next_page": 0        |
     false | "_links": {"next": {"href": null}}                     |
@@ -53,6 +64,61 @@ class PagesTest {
                         header == null ? new String[0] : header.split(": ", 2)));
         assertThat(story.run.operation(A).knowledge() instanceof Knowledge.Absent)
                 .isEqualTo(!partial);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    true  | <r><IsTruncated>true</IsTruncated></r>                          |
+    true  | <s:E xmlns:s="s"><s:B><r><NextToken>a</NextToken></r></s:B></s:E> |
+    true  | <r total="3"><i/><i/></r>                                       |
+    true  | <feed><link rel="self"/><link rel="next"/></feed>               |
+    true  | <r><i>1</i></r>                                                 | x-total-count: 2
+    true  | one line                                                        | x-total-count: 2
+    false | <r><IsTruncated>false</IsTruncated><NextToken/></r>             | x-total-count: 1
+    false | <r total="2"><i><total>9</total></i><i><next>4</next></i></r>   |
+    false | <r><broken                                                      |
+    """)
+    void theSignsCountInXmlAndInLinesToo(boolean partial, String text, String header) {
+        var response = new CallResult.Response(
+                200,
+                header == null ? Map.of() : Map.of(header.split(": ")[0], header.split(": ")[1]),
+                Json.string(text),
+                text,
+                false,
+                null);
+        var signs = new PageSigns(response);
+
+        assertThat(signs.partial(signs.items(), 1)).isEqualTo(partial);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+    true  | op.id  | {"op": "OLD", "run": "agent", "n": 2}
+    false | op.id  | {"run": "agent", "n": 2}
+    true  | run.client | {"run": "agent", "n": 2}
+    false | run.client | {"op": "OLD", "run": "other"}
+    """)
+    void aLookupProvesNothingIfAPersonHasChangedWhatItSearchesBy(boolean proves, String sought, String body)
+            throws EvaluationException {
+        Story story = new Story(
+                        "",
+                        Steps.write(
+                                "a",
+                                "body: {op: '${op.id}', run: '${run.client}', n: 1}",
+                                "lookup: {http: 'GET /a/${" + sought
+                                        + "}/${run.acceptedAt}', matches: '${response.body}', settle: 1s}"))
+                .begin(A);
+        Operation old = story.run.operation(A);
+        JsonNode revised = Json.MAPPER.readTree(body.replace("OLD", old.id().toString()));
+        story.run = story.run.after(List.of(
+                new Revision(revised, null, null, null, null).of(story.run, old, story.destinations, story.now)));
+        story.answer(story.send(A), CallResult.Fault.unknown("lost its reply"));
+        story.now = story.now.plusSeconds(1);
+
+        story.look(A, new Next.LookUp(), response(200, "[]"));
+
+        assertThat(story.run.operation(A).knowledge() instanceof Knowledge.Absent)
+                .isEqualTo(proves);
     }
 
     @Test

@@ -27,7 +27,7 @@ class RetryAfterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-1", "1.5", "+3", "soon", "3, 3"})
+    @ValueSource(strings = {"", "-1", "+3", "soon", "3, 3"})
     void anythingElseIsUnreadable(String header) {
         assertThat(RetryAfter.parse(header, NOW)).isEmpty();
     }

@@ -1,12 +1,18 @@
 package dev.waybill.core.report;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.core.mask.Mask;
 import dev.waybill.support.json.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,6 +122,26 @@ class MaskTest {
         assertThat(Mask.of(FIELDS, original).restore(edited, original))
                 .isEqualTo(json(
                         "{'secret': 'tiger', 'n': 2, 'same': ['a tiger'], 'l': [{'secret': '***'}], 'new': '***'}"));
+    }
+
+    @Test
+    void base64IsHiddenWholeIfItsBytesHoldAMaskedValueOrField() throws IOException {
+        var zipped = new ByteArrayOutputStream();
+        try (var zip = new GZIPOutputStream(zipped)) {
+            zip.write("{\"secret\": \"DE02 1203\"}".getBytes(UTF_8));
+        }
+        Base64.Encoder base64 = Base64.getEncoder();
+        String other = base64.encodeToString("nothing of the kind".getBytes(UTF_8));
+
+        assertThat(masked(
+                        "{'sent': '%s', 'said': 'DE02 1203 is blocked', 'secret': 'Müller', 'latin': '%s', 'other': '%s'}"
+                                .formatted(
+                                        base64.encodeToString(zipped.toByteArray()),
+                                        base64.encodeToString("for Zoë Müller".getBytes(ISO_8859_1)),
+                                        other)))
+                .isEqualTo(
+                        json("{'sent': '***', 'said': '*** is blocked', 'secret': '***', 'latin': '***', 'other': '%s'}"
+                                .formatted(other)));
     }
 
     private static Mask maskOf(String value) {

@@ -86,6 +86,21 @@ class McpGuardTest {
     }
 
     @Test
+    void aPersonDecidesWhatACallThatEndedInAnErrorHasLeftToUndo() {
+        guard.recipes("- {recipe: a, mcp: fail, undo: {mcp: create}}").open("url", "mcp:" + server.url());
+        String run = call("fail", "{}").at("/_meta/waybill~1run").asString();
+
+        s.as("agent").post("/v1/runs/" + run + "/cancel", "");
+
+        assertThat(s.until(run, view -> view.state().equals("needs-review"))
+                        .openCase("rejected")
+                        .path("reason")
+                        .asString())
+                .contains("answered with an error");
+        assertThat(notes.notes()).isEmpty();
+    }
+
+    @Test
     void doubtIsNoErrorAndHoldsTheTasksOtherCallsOfThatToolUp() {
         guard.open("url", "mcp:" + server.url());
         for (JsonNode result :

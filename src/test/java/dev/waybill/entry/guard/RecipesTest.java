@@ -139,4 +139,65 @@ class RecipesTest {
                 .containsPattern("POST /a/\\* +2 ");
         assertThat(Terminal.of("agent").run("recipes", guard.name()).exit()).isEqualTo(4);
     }
+
+    @Test
+    void aRevisedBodyKeepsItsMarkAndSoIsFound() {
+        guard.recipes(RECIPE.replaceFirst(" +approval: .*\n", "")).open();
+        s.world.script("POST notes", Behaviour.status(403), Behaviour.loseReply());
+        Api.Answer denied = guard.post("/notes/a", "{\"title\": \"t\"}");
+
+        s.resolve(guard.runOf(denied).openCase("denied"), "revise", "\"body\": {\"title\": \"u\"}");
+
+        assertThat(guard.runOf(denied).attempts("write")).endsWith("call unknown", "lookup confirmed");
+        assertThat(s.story()).containsExactly("+notes");
+    }
+
+    @Test
+    void aKeyThatWasDeclinedAsksAgainWhateverTheCondition() {
+        guard.recipes(RECIPE).open();
+        s.resolve(
+                guard.runOf(guard.post("/notes/a", "{\"title\": \"t\", \"amount\": 500}"))
+                        .openCase("approval"),
+                "decline");
+
+        Api.Answer smaller = guard.post("/notes/a", "{\"title\": \"t\", \"amount\": 99}");
+
+        assertThat(guard.runOf(smaller).openCase("approval").has("declinedBefore"))
+                .isTrue();
+        assertThat(s.world.visits()).isEmpty();
+    }
+
+    @Test
+    void aCopyGetsTheResultAsAPersonHasCorrectedIt() {
+        guard.recipes("- {recipe: a, http: POST /a, validate: has(result.good)}")
+                .open();
+        Api.Answer doubtful = guard.post("/a", "{}");
+        assertThat(doubtful.detail()).contains("This write was made");
+
+        s.resolve(guard.runOf(doubtful).openCase("validation"), "approve", "\"result\": {\"good\": true}");
+
+        assertThat(guard.post("/a", "{}").text()).isEqualTo("{\"good\":true}");
+    }
+
+    @Test
+    void aPatchIsSentAgainAfterAnEarlierOneHasLandedOnIt() {
+        guard.open();
+        s.world.script(
+                "PATCH a", Behaviour.status(403), Behaviour.status(204), Behaviour.status(204), Behaviour.status(204));
+        JsonNode late = guard.runOf(guard.send("PATCH", "/a", "{\"n\": 1}")).openCase("denied");
+        guard.send("PATCH", "/a", "{\"n\": 2}");
+        assertThat(guard.send("PATCH", "/a", "{\"n\": 2}").status()).isEqualTo(409);
+
+        s.resolve(late, "resend");
+
+        assertThat(guard.send("PATCH", "/a", "{\"n\": 2}").status()).isEqualTo(204);
+    }
+
+    @Test
+    void theWritesWithoutARecipeShowNoMaskedValue() {
+        guard.open("guard.mask", "password");
+        guard.post("/a/swordfish/check", "{\"password\": \"swordfish\"}");
+
+        assertThat(Terminal.of("admin").succeed("recipes", guard.name()).out()).contains("POST /a/*/check");
+    }
 }

@@ -13,6 +13,7 @@ import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.runtime.standard.AddOperator.AddOverload;
 import dev.cel.runtime.standard.CelStandardOverload;
 import dev.cel.runtime.standard.DivideOperator.DivideOverload;
+import dev.cel.runtime.standard.IntFunction.IntOverload;
 import dev.cel.runtime.standard.MultiplyOperator.MultiplyOverload;
 import dev.cel.runtime.standard.NegateOperator.NegateOverload;
 import dev.cel.runtime.standard.StringFunction.StringOverload;
@@ -43,6 +44,8 @@ final class Decimals {
             DivideOverload.DIVIDE_DOUBLE,
             DivideOverload.DIVIDE_INT64,
             DivideOverload.DIVIDE_UINT64,
+            IntOverload.DOUBLE_TO_INT64,
+            IntOverload.INT64_TO_INT64,
             NegateOverload.NEGATE_DOUBLE,
             NegateOverload.NEGATE_INT64,
             StringOverload.STRING_TO_STRING,
@@ -126,6 +129,13 @@ final class Decimals {
         return CelFunctionBinding.from(overload, Number.class, number -> round(number, 0L, mode));
     }
 
+    private static Long integer(Double number) {
+        if (Double.isFinite(number) && round(number, 0L, RoundingMode.DOWN) instanceof Long whole) {
+            return whole;
+        }
+        throw new CelNumericOverflowException("the number is too large for an int");
+    }
+
     /** To exactly that many decimals. */
     private static Number round(Number number, Long places, RoundingMode mode) {
         BigDecimal digits = exact(number);
@@ -178,6 +188,10 @@ final class Decimals {
                         Double.class,
                         number -> box(exact(number).negate())),
                 CelFunctionBinding.from("negate_int64", Long.class, Math::negateExact)));
+        bindings.addAll(CelFunctionBinding.fromOverloads(
+                "int",
+                CelFunctionBinding.from("double_to_int64", Double.class, Decimals::integer),
+                CelFunctionBinding.from("int64_to_int64", Long.class, number -> number)));
         bindings.addAll(CelFunctionBinding.fromOverloads(
                 "string",
                 CelFunctionBinding.from(

@@ -37,6 +37,7 @@ class FunctionsTest {
             [math.sign(input.count), math.sqrt(dyn(4)), math.bitAnd(input.count, 1)] => [1,2.0,1]
             input.?none.?city.orValue('none')                                    => "none"
             [sum(input.lines.map(line, line.price)), sum([]), sum([1, 2]) % 2]   => [0.3,0,1]
+            [int(json('9007199254740993.25')), int(-input.price), int(input.count), int('7')] => [9007199254740993,-19,3,7]
             sum([input.price, 0.1, 2])                                           => 22
             [math.ceil(input.price), math.floor(input.count), math.round(2.5), math.trunc(-2.7)] => [20,3,3,-2]
             [math.abs(-input.price), math.greatest(input.price, input.count), math.least(input.ids)] => [19.90,19.90,1]
