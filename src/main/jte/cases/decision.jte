@@ -48,6 +48,8 @@
             <input type="checkbox" name="didNotHappen" value="true" autocomplete="off" required>
             @if(file.report().unchecked() != null)
               <span>I have checked each of those steps: it <strong>did not happen</strong>, or has been undone by hand.</span>
+            @elseif(file.report().leftStanding() != null)
+              <span>A new run does all its steps again. What the last one left standing <strong>has been undone by hand</strong>, or may be repeated.</span>
             @else
               <span>I have checked at ${file.destination()}: ${file.subject()} <strong>did not happen</strong>.</span>
             @endif

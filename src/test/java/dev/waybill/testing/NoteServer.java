@@ -94,6 +94,7 @@ public final class NoteServer {
                 "\"result\": {\"isError\": true, \"content\": [{\"type\": \"text\", \"text\": \"half way\"}]}";
             case "ask" -> "\"result\": {\"resultType\": \"input_required\"}";
             case "crash" -> "\"error\": {\"code\": -32603, \"message\": \"internal\"}";
+            case "misshapen" -> "\"error\": {\"code\": -32602, \"message\": \"Invalid tools/call result: no text\"}";
             default -> "\"error\": {\"code\": -32602, \"message\": \"no such tool\"}";
         };
     }

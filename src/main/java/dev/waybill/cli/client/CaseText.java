@@ -124,7 +124,7 @@ record CaseText(ClientCommand command) {
         boolean undo = found.path("undo").asBoolean(false);
         boolean guarded = found.path("workflow").asString().startsWith(GuardWorkflows.PREFIX);
         screen.heading(word + ": " + Consequences.of(kind, found.path("step").asString(), undo, action));
-        if (Review.needsDidNotHappen(kind, found.has("unchecked"), action)) {
+        if (Review.needsDidNotHappen(kind, found.has("unchecked"), found.has("leftStanding"), action)) {
             screen.indented("Only once you have checked at the destination that it did not happen:");
             arguments.add("--did-not-happen");
         }

@@ -7,6 +7,7 @@ import dev.waybill.support.json.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** Restates a server's reply as a response that outcome rules can judge. Its bytes are the reply's {@code result} or {@code error}. */
@@ -16,6 +17,10 @@ final class Replies {
     /** An unknown tool, invalid arguments, and what the current revision refuses before it calls a tool. */
     private static final Set<Integer> REFUSALS = Set.of(NO_SUCH_METHOD, -32602, -32020, -32021, -32022);
 
+    /** The official SDK for TypeScript gives the code of invalid arguments also for the invalid result of a tool that has run. */
+    private static final Pattern ABOUT_THE_RESULT = Pattern.compile(
+            "(?i)invalid (tools/call|task creation) result|structured content|output (schema|validation)");
+
     private static final int REFUSED = 400;
 
     static CallResult of(CallResult exchanged) {
@@ -24,10 +29,14 @@ final class Replies {
         }
         JsonNode error = response.body().path("error");
         JsonNode result = response.body().path("result");
-        if (error.path("code").isInt() && REFUSALS.contains(error.path("code").intValue())) {
+        boolean hasRun =
+                ABOUT_THE_RESULT.matcher(error.path("message").stringValue("")).find();
+        if (!hasRun
+                && error.path("code").isInt()
+                && REFUSALS.contains(error.path("code").intValue())) {
             return restated(REFUSED, response, error, "error");
         }
-        if (!response.successful()) {
+        if (!hasRun && !response.successful()) {
             return response;
         }
         if (error.isObject()) {

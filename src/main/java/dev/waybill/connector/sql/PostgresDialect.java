@@ -10,6 +10,7 @@ import dev.waybill.ledger.database.StandbyEviction;
 import dev.waybill.support.json.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Connection;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -142,13 +143,37 @@ final class PostgresDialect implements Dialect {
         return DecimalNode.valueOf(text.contains("-") || text.contains("(") ? amount.negate() : amount);
     }
 
+    /** A value is bound as for the type beneath its domain, or beneath that of its array's items. */
+    private static String baseOf(Connection connection, String type) throws SQLException {
+        try (PreparedStatement query = connection.prepareStatement("""
+                WITH RECURSIVE beneath (oid, list, depth) AS (
+                    SELECT to_regtype(?)::oid, false, 0
+                    UNION ALL
+                    SELECT CASE WHEN typtype = 'd' THEN typbasetype ELSE typelem END, list OR typtype <> 'd', depth + 1
+                    FROM beneath JOIN pg_catalog.pg_type USING (oid) WHERE typtype = 'd' OR typcategory = 'A')
+                SELECT CASE WHEN list THEN '_' ELSE '' END || typname
+                FROM beneath JOIN pg_catalog.pg_type USING (oid) ORDER BY depth DESC LIMIT 1
+                """)) {
+            // The driver quotes only a name that is outside the search path.
+            query.setString(1, type.startsWith("\"") ? type : '"' + type + '"');
+            try (ResultSet base = query.executeQuery()) {
+                return base.next() ? base.getString(1) : type;
+            }
+        }
+    }
+
     private static List<String> describe(JdbcTemplate jdbc, String statement) {
         try {
             return requireNonNull(jdbc.execute(statement, (PreparedStatement prepared) -> {
                 ParameterMetaData parameters = prepared.getParameterMetaData();
                 var types = new ArrayList<String>();
                 for (int i = 1; i <= parameters.getParameterCount(); i++) {
-                    types.add(parameters.getParameterTypeName(i));
+                    String name = parameters.getParameterTypeName(i);
+                    int kind = parameters.getParameterType(i);
+                    types.add(
+                            kind == Types.DISTINCT || kind == Types.ARRAY
+                                    ? baseOf(prepared.getConnection(), name)
+                                    : name);
                 }
                 return types;
             }));

@@ -1,9 +1,11 @@
 package dev.waybill.connector.sql;
 
 import dev.waybill.support.json.Json;
+import dev.waybill.support.text.Moments;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -23,7 +25,7 @@ final class SqlParameters {
 
     private static void bind(PreparedStatement statement, int index, Typed parameter) throws SQLException {
         JsonNode value = parameter.value();
-        boolean spelt = parameter.type().matches("jsonb?|bytea|(var)?bit|_.*");
+        boolean spelt = parameter.type().matches("jsonb?|bytea|(var)?bit|float4|_.*");
         if (value.isNull()) {
             statement.setNull(index, Types.NULL);
         } else if (spelt || !(value.isBoolean() || value.isNumber())) {
@@ -50,6 +52,9 @@ final class SqlParameters {
                         .filter(text ->
                                 Json.parse(text).filter(JsonNode::isContainer).isPresent())
                         .orElseGet(() -> Json.write(value));
+            // PostgreSQL would ignore an offset here.
+            case "timestamp" ->
+                Moments.parse(Json.asText(value)).map(Instant::toString).orElseGet(() -> Json.asText(value));
             case "bytea" -> bytes(Json.asText(value));
             case "bit", "varbit" -> value.isBoolean() ? (value.booleanValue() ? "1" : "0") : Json.asText(value);
             default -> Json.asText(value);

@@ -187,7 +187,7 @@ public record ChildLink(Run parent, Operation operation) {
         }
         return Optional.of(
                 child.state() == RunState.CLOSED && !child.standing().isEmpty()
-                        ? failed("cancelled " + endOf(child))
+                        ? withUndone(failed("cancelled " + endOf(child)), child)
                         : withStanding(
                                 done("cancelled " + endOf(child), new Finding.Done(Json.NULL, child.id(), false)),
                                 child));
@@ -288,6 +288,14 @@ public record ChildLink(Run parent, Operation operation) {
 
     private static Answer withStanding(Answer answer, Run child) {
         return child.standing().isEmpty() ? answer : answer.marked(Answer.Mark.LEFT_STANDING);
+    }
+
+    private static Answer withUndone(Answer answer, Run child) {
+        return child.operations().values().stream()
+                        .anyMatch(undo -> undo.key().undoes()
+                                && (undo.confirmed() || undo.uncertain() || undo.isMarked(Answer.Mark.PARTLY_UNDONE)))
+                ? answer.marked(Answer.Mark.PARTLY_UNDONE)
+                : answer;
     }
 
     private static Answer done(String reason, Finding.Done finding) {

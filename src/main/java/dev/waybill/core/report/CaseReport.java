@@ -33,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param actions those that apply now
  * @param declinedBefore for an approval, the first case that was declined under the same key
  * @param unchecked after a restore, the writes that may have happened and that the run has not got to
+ * @param leftStanding true if its child has failed with writes standing, which a new child would make again
  */
 public record CaseReport(
         UUID id,
@@ -53,7 +54,8 @@ public record CaseReport(
         List<CaseAction> actions,
         @Nullable Resolution resolution,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Decline declinedBefore,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> unchecked) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> unchecked,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean leftStanding) {
     public enum State implements Worded {
         OPEN,
         RESOLVED
@@ -150,7 +152,8 @@ public record CaseReport(
                 new Review(run, found).offered(),
                 resolved == null ? null : Resolution.of(resolved, payloads),
                 declined,
-                found.opened().unchecked());
+                found.opened().unchecked(),
+                new Review(run, found).childLeftStanding() ? true : null);
     }
 
     /** Those of the last look between the case before this one and its own opening. */

@@ -13,7 +13,7 @@ public final class Consequences {
 
     /** Whether the action overrules doubt, and so needs the person's word that the write did not happen. */
     public static boolean needsDidNotHappen(CaseReport found, CaseAction action) {
-        return Review.needsDidNotHappen(found.kind(), found.unchecked() != null, action);
+        return Review.needsDidNotHappen(found.kind(), found.unchecked() != null, found.leftStanding() != null, action);
     }
 
     /** @param undoes false if it is known that stopping the run undoes nothing */

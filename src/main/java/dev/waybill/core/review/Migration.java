@@ -65,9 +65,25 @@ public record Migration(
         if (!OF_A_STOPPED_STEP.contains(open.kind())) {
             return Optional.of("a case of the kind " + open.kind().word() + " has no step to build anew");
         }
+        if (!run.workflow().guarded() && isChangedByHand(run, open.key())) {
+            return Optional.of(
+                    "a person has changed this request, and it would be built anew without that; correct the run's input first");
+        }
         return run.workflow().guarded()
                 ? Optional.of("a write that came through the guard has no workflow to mend")
                 : Optional.empty();
+    }
+
+    /** Whether the last revision of the step gave its request, and not the run's input. */
+    private static boolean isChangedByHand(Run run, OperationKey key) {
+        return run.cases().stream()
+                .filter(found -> found.key().equals(key))
+                .flatMap(found -> Stream.ofNullable(found.resolution()))
+                .filter(resolved -> resolved.action() == CaseAction.REVISE)
+                .reduce((earlier, later) -> later)
+                .filter(last -> run.history().amendments().stream()
+                        .noneMatch(made -> made.key().equals(key) && !made.at().isBefore(last.at())))
+                .isPresent();
     }
 
     List<Entry> of(Run run, OperationKey stopped, Map<String, Destination> destinations, Instant now)

@@ -18,6 +18,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.core.decision.RunRules;
 import dev.waybill.core.mask.Mask;
 import dev.waybill.core.request.Freezing;
+import dev.waybill.core.run.Answer;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.OperationKey;
@@ -75,16 +76,28 @@ public record Review(Run run, Case open, @Nullable Migration migration) {
                 : ofKind.stream().filter(this::applies).toList();
     }
 
-    /** Whether the action overrules doubt, and so needs the person's word that the write did not happen. */
+    /** Whether the action overrules doubt, or repeats what stands, and so needs the person's word that the write is not there. */
     public boolean needsDidNotHappen(CaseAction action) {
-        return needsDidNotHappen(open.kind(), open.isAboutLostWrites(), action);
+        return needsDidNotHappen(open.kind(), open.isAboutLostWrites(), childLeftStanding(), action);
     }
 
-    public static boolean needsDidNotHappen(CaseKind kind, boolean aboutLostWrites, CaseAction action) {
-        return aboutLostWrites
-                ? action == COMPENSATE
-                : kind == CaseKind.UNKNOWN_OUTCOME
-                        && List.of(RESEND, REVISE, SKIP, COMPENSATE).contains(action);
+    public static boolean needsDidNotHappen(
+            CaseKind kind, boolean aboutLostWrites, boolean childLeftStanding, CaseAction action) {
+        if (aboutLostWrites) {
+            return action == COMPENSATE;
+        }
+        return kind == CaseKind.UNKNOWN_OUTCOME
+                ? List.of(RESEND, REVISE, SKIP, COMPENSATE).contains(action)
+                : childLeftStanding && List.of(RESEND, REVISE, MIGRATE).contains(action);
+    }
+
+    /** Whether the case is about a child that has failed with writes standing, which a new child would make again. */
+    public boolean childLeftStanding() {
+        return open.kind() == CaseKind.REJECTED
+                && !open.key().undoes()
+                && run.find(open.key())
+                        .filter(start -> start.isMarked(Answer.Mark.LEFT_STANDING))
+                        .isPresent();
     }
 
     public List<Entry> resolve(Choice choice, String by, Map<String, Destination> destinations, Instant now)
@@ -108,14 +121,15 @@ public record Review(Run run, Case open, @Nullable Migration migration) {
                             .formatted(
                                     open.isAboutLostWrites()
                                             ? String.join(", ", open.unchecked())
-                                            : open.key().describe(),
+                                            : (childLeftStanding() ? "a part of " : "")
+                                                    + open.key().describe(),
                                     action.word()));
         }
         try {
             var entries = new ArrayList<Entry>();
             entries.add(new Entry.CaseResolved(
                     now, open.id(), action, by, choice.note(), choice.message(), editIn(choice)));
-            if ((needsDidNotHappen(action) && !open.isAboutLostWrites())
+            if ((needsDidNotHappen(action) && open.kind() == CaseKind.UNKNOWN_OUTCOME)
                     || (action == RESEND && open.kind() != CaseKind.STUCK)) {
                 entries.add(new Entry.Ruled(now, open.key(), Entry.Ruled.Ruling.DID_NOT_HAPPEN));
             }
@@ -140,9 +154,13 @@ public record Review(Run run, Case open, @Nullable Migration migration) {
                         && run.history().amendments().stream()
                                 .anyMatch(made -> made instanceof Entry.Corrected corrected
                                         && Actors.same(corrected.by(), person)
-                                        && !corrected
-                                                .at()
-                                                .isAfter(operation().frozen().at())));
+                                        // Any approval lets the run past its limits, also that of an older request.
+                                        && (open.kind() == CaseKind.APPROVAL
+                                                || !corrected
+                                                        .at()
+                                                        .isAfter(operation()
+                                                                .frozen()
+                                                                .at()))));
     }
 
     private @Nullable Edit editIn(Choice choice) throws EvaluationException {
@@ -188,9 +206,19 @@ public record Review(Run run, Case open, @Nullable Migration migration) {
             return Optional.of("only a run that was cancelled after it had completed can be kept");
         }
         return run.operations().values().stream()
-                .filter(operation -> operation.uncertain() || (operation.key().undoes() && operation.confirmed()))
-                .findFirst()
-                .map(operation -> operation.key().describe() + (operation.uncertain() ? " is in doubt" : " is done"));
+                .flatMap(operation ->
+                        obstacleToKeeping(operation).map(operation.key().describe()::concat).stream())
+                .findFirst();
+    }
+
+    private static Optional<String> obstacleToKeeping(Operation operation) {
+        if (operation.uncertain()) {
+            return Optional.of(" is in doubt");
+        }
+        if (operation.key().undoes() && operation.confirmed()) {
+            return Optional.of(" is done");
+        }
+        return operation.isMarked(Answer.Mark.PARTLY_UNDONE) ? Optional.of(" is done in part") : Optional.empty();
     }
 
     private List<Entry> keep(Choice choice, String by, Instant now) {

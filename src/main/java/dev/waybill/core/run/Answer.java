@@ -41,6 +41,8 @@ public record Answer(
         TOKENS_UNKNOWN,
         /** A child has ended with writes that nobody is going to undo. */
         LEFT_STANDING,
+        /** A child that was to be undone was closed after some of its undos. */
+        PARTLY_UNDONE,
         /** A child could not start, because a run with other input has its key. That run may have done the work. */
         KEY_TAKEN,
         /** Another run had a child's key, and stands in for it. That run is not the parent's to undo. */

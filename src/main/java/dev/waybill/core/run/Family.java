@@ -1,6 +1,7 @@
 package dev.waybill.core.run;
 
 import dev.waybill.core.review.Decline;
+import dev.waybill.definition.workflow.Budget;
 import dev.waybill.support.text.Ids;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,11 @@ public record Family(
     Family after(Entry.ChildEnded entry) {
         return new Family(
                 origin, spentBelow.plus(entry.spent()), declinedBelow != null ? declinedBelow : entry.declined());
+    }
+
+    /** A child has no more than its parent had left. */
+    Budget bounding(Budget own) {
+        return origin == null ? own : own.within(origin.budget());
     }
 
     public @Nullable String parent() {

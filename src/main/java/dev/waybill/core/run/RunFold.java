@@ -181,7 +181,7 @@ final class RunFold {
             tally = tally.after(counted);
         } else if (entry instanceof Entry.ChildOf origin) {
             family = family.after(origin);
-            budget = budget.within(origin.budget());
+            budget = family.bounding(budget);
         } else if (entry instanceof Entry.ChildEnded child) {
             family = family.after(child);
         } else if (entry instanceof Entry.Purged purge) {
@@ -238,7 +238,7 @@ final class RunFold {
             accepted = accepted.amended(accepted.workflow(), accepted.policies(), corrected.input(), accepted.vars());
         } else if (amendment instanceof Entry.Migrated migrated) {
             Workflow present = requireNonNull(migrated.workflow());
-            budget = budget.equals(workflow.budget()) ? present.budget() : budget;
+            budget = budget.equals(family.bounding(workflow.budget())) ? family.bounding(present.budget()) : budget;
             workflow = present.alsoMasking(workflow.mask());
             accepted = accepted.amended(
                     migrated.version(),

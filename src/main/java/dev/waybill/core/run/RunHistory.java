@@ -74,13 +74,20 @@ public record RunHistory(
     /** A request that a person has changed by hand rests on what the one before it did. */
     RunHistory after(Entry.Frozen revision, Operation before) {
         Basis basis = builtOn.get(before.id());
-        return basis == null || amendments.get(amendments.size() - 1).key().equals(revision.key())
+        return basis == null || isRebuilt(revision, before)
                 ? this
                 : new RunHistory(amendments, bases, builtOn.plus(revision.id(), basis), completion);
     }
 
     RunHistory after(Entry.Ended end) {
         return new RunHistory(amendments, bases, builtOn, end.state() == RunState.COMPLETED ? end : null);
+    }
+
+    /** Whether it follows from the last amendment: as its stopped step, or as a sibling that was never sent. */
+    private boolean isRebuilt(Entry.Frozen revision, Operation before) {
+        Entry.Amendment last = amendments.get(amendments.size() - 1);
+        return last.key().equals(revision.key())
+                || (last.at().equals(revision.at()) && before.attempts().isEmpty());
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

@@ -30,6 +30,7 @@ import jakarta.jms.Message;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
@@ -96,7 +97,7 @@ record RequestMessages(
             } else {
                 intake.submit(
                         Submission.of(request)
-                                .inTrace(message.getStringProperty("traceparent"))
+                                .inTrace(textOf(message, "traceparent"))
                                 .replyingTo(replyTo),
                         client);
             }
@@ -151,12 +152,18 @@ record RequestMessages(
 
     /** Artemis stamps no AMQP message with its sender's login, and passes on whatever name the message claims. */
     private Optional<Client> senderOf(Message message) throws JMSException {
-        String stamp = message.getStringProperty("JMSXUserID");
+        String stamp = textOf(message, "JMSXUserID");
         if (stamp != null && (broker.identity() != null || !cameOverAmqp(message))) {
             return Optional.of(setup.settings().senderNamed(stamp));
         }
-        String token = message.getStringProperty(TOKEN);
+        String token = textOf(message, TOKEN);
         return token == null ? Optional.ofNullable(setup.settings().clients().get(UNNAMED)) : setup.authenticate(token);
+    }
+
+    /** JMS refuses to read bytes as text, which some senders' properties are. */
+    private static @Nullable String textOf(Message message, String property) throws JMSException {
+        Object value = message.getObjectProperty(property);
+        return value instanceof byte[] bytes ? new String(bytes, UTF_8) : Objects.toString(value, null);
     }
 
     private static boolean cameOverAmqp(Message message) {

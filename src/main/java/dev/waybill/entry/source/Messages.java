@@ -34,9 +34,15 @@ import org.apache.camel.Exchange;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.jms.JmsMessage;
 import org.apache.qpid.jms.message.JmsObjectMessage;
+import org.apache.qpid.proton.amqp.Binary;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
 
 /** Reads what a Camel consumer has received. */
 final class Messages {
@@ -47,6 +53,17 @@ final class Messages {
             "JMSXDeliveryCount",
             "CamelKafkaLastRecordBeforeCommit",
             "CamelKafkaLastPollRecord");
+
+    /** AMQP's bytes go as Java's do, in Base64. */
+    private static final JsonMapper MAPPER = Json.MAPPER
+            .rebuild()
+            .addModule(new SimpleModule().addSerializer(Binary.class, new ValueSerializer<>() {
+                @Override
+                public void serialize(Binary bytes, JsonGenerator json, SerializationContext context) {
+                    json.writeBinary(bytes.getArray(), bytes.getArrayOffset(), bytes.getLength());
+                }
+            }))
+            .build();
 
     private Messages() {}
 
@@ -121,7 +138,7 @@ final class Messages {
 
     private static byte @Nullable [] jsonOf(@Nullable Object body) {
         try {
-            return Json.MAPPER.writeValueAsBytes(body);
+            return MAPPER.writeValueAsBytes(body);
         } catch (JacksonException noJson) {
             return null;
         }

@@ -3,6 +3,8 @@ package dev.waybill.support.text;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import java.net.IDN;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +15,15 @@ import org.jspecify.annotations.Nullable;
 public record Mailbox(@Nullable String name, String address) {
     private static final int LONGEST = 900;
 
+    /** Java spells these by the old rules for domains, as ss for ß, and would so name another domain (Unicode's UTS 46). */
+    private static final Pattern DEVIATES = Pattern.compile("[ßς\\u200C\\u200D]");
+
     /** A list and a group are refused, so that one value never names two people. The message does not quote the text. */
     public static Mailbox parse(String text) {
+        if (DEVIATES.matcher(StringUtils.substringAfterLast(text, '@')).find()) {
+            throw new IllegalArgumentException(
+                    "the address has a letter such as ß in its domain, which has two readings; write the domain in its xn-- form");
+        }
         if (text.length() > LONGEST || text.chars().anyMatch(Character::isISOControl)) {
             throw notOne();
         }

@@ -32,7 +32,7 @@ record Operator(Trial trial, Run run, Case open) {
             fields.set("result", result().orElseThrow());
         } else if (action == CaseAction.EXTEND) {
             fields.set("budget", doubled(run.budget()));
-        } else if (Review.needsDidNotHappen(open.kind(), open.isAboutLostWrites(), action)) {
+        } else if (new Review(run, open).needsDidNotHappen(action)) {
             fields.put("didNotHappen", true);
         }
         node.resolve(open, action, fields);

@@ -28,7 +28,14 @@ class McpConnectorTest {
     private final AtomicReference<String> session = new AtomicReference<>("one");
 
     @ParameterizedTest
-    @CsvSource({"nonesuch, rejected", "fail, unknown", "ask, unknown", "crash, unknown", "huge, unknown"})
+    @CsvSource({
+        "nonesuch, rejected",
+        "misshapen, unknown",
+        "fail, unknown",
+        "ask, unknown",
+        "crash, unknown",
+        "huge, unknown"
+    })
     void onlyWhatAServerRefusesBeforeItsToolRunsIsRejected(String tool, String outcome) throws IOException {
         try (Served server = notes.overHttp(session)) {
             s.destination("idempotency.header", "")

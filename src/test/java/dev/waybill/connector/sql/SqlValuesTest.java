@@ -273,4 +273,28 @@ class SqlValuesTest {
             TimeZone.setDefault(own);
         }
     }
+
+    @Test
+    void aValueIsBoundAsForTheTypeBeneathItsDomainAndATimeKeepsItsOffset() {
+        TestNode.shared().home().write("config/domains.sql", """
+                DROP SCHEMA IF EXISTS apart CASCADE; DROP DOMAIN IF EXISTS "Blob" CASCADE; CREATE SCHEMA apart;
+                CREATE DOMAIN "Blob" AS bytea; CREATE DOMAIN apart.doc AS jsonb; CREATE DOMAIN apart.tags AS text[];
+                CREATE TYPE apart.mood AS ENUM ('ok');
+                CREATE TABLE apart.one (b "Blob", d apart.doc, t apart.tags, m apart.mood[], at timestamp, r real)""");
+
+        RunView run = s.property("waybill.destinations.domains.url", "embedded")
+                .property("waybill.destinations.domains.init", "config/domains.sql")
+                .steps(
+                        step(
+                                "put",
+                                "to: domains",
+                                "params: {b: AP8Q, d: '12', t: [a], m: [ok], at: '2030-01-31T09:00:00+02:00', r: 0.1}",
+                                "sql: 'INSERT INTO apart.one VALUES (:#b, :#d, :#t, :#m, :#at, :#r)'"),
+                        step("get", "to: domains", "params: {r: 0.1}", "sql: 'SELECT * FROM apart.one WHERE r = :#r'"))
+                .finish();
+
+        assertThat(run.step("get").at("/result/rows/0"))
+                .hasToString("{'b':'AP8Q','d':'12','t':['a'],'m':['ok'],'at':'2030-01-31T07:00:00Z','r':0.1}"
+                        .replace('\'', '"'));
+    }
 }

@@ -72,6 +72,7 @@ class WorkflowMistakesTest {
             id: a, query: {}, jms: "queue:a"                           | does not go with "jms"
             id: a, to: d, mail: {to: a@example.com}                    | needs "from"
             id: a, to: d, mail: {from: a@example.com, to: "b@x, c@x"}  | not one mail address
+            id: a, to: d, mail: {from: a@straße.example, to: b@x}      | its xn-- form
             id: a, jms: "topic:a"                                      | is not queue:NAME
             id: a, jms: "queue:${input.a}"                             | a fixed name
             id: a, jms: "queue:waybill.runs"                           | Waybill's own

@@ -82,6 +82,19 @@ class DeadLettersTest {
     }
 
     @Test
+    void stompTextThatIsNotUtf8IsKeptAndNotRunWithOtherLetters() throws IOException {
+        s.steps(write("a"));
+        try (var stomp = new StompConnection(brokerPort, "agent", TestHome.token("agent"))) {
+            JsonNode letter = letterOf(() -> {
+                stomp.sendInLatin1("waybill.runs", s.request(s.name, "{\"name\": \"Müller\"}"));
+                return null;
+            });
+
+            assertThat(letter.path("cause").asString()).contains("UTF-8");
+        }
+    }
+
+    @Test
     void aStompSendersLetterIsCorrected() throws IOException {
         s.steps(write("a"));
         try (var stomp = new StompConnection(brokerPort, "agent", TestHome.token("agent"))) {

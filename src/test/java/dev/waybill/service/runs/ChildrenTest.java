@@ -412,6 +412,46 @@ class ChildrenTest {
                 .isEqualTo(403);
     }
 
+    @Test
+    void aChildThatHasLeftAWriteStandingIsStartedAgainOnlyOnAPersonsWord() {
+        child("", write("pay", "undo: none"), write("book"));
+        s.workflow("on-rejected: review", start());
+        s.world.script("POST book", Behaviour.status(422));
+        JsonNode found = s.finish().openCase("rejected");
+
+        assertThat(s.act(found, "resend").text()).contains("a part of child may have happened");
+        assertThat(s.story()).containsExactly("+pay");
+        assertThat(s.resolve(found, "resend", "\"didNotHappen\": true").state()).isEqualTo("completed");
+    }
+
+    @Test
+    void aParentIsNotKeptOnceItsChildIsUndoneInPart() {
+        child("", undoable("a"), undoable("b"));
+        s.steps(start());
+        s.world.script("DELETE a", Behaviour.status(422));
+        s.finish();
+        s.as("agent").post("/v1/runs/" + s.name + "/cancel", "");
+        s.act(child(run -> run.state().equals("needs-review")).openCase("compensation-failed"), "close");
+
+        assertThat(s.act(s.atRest().openCase("compensation-failed"), "keep").text())
+                .contains("the undo of child is done in part");
+    }
+
+    @Test
+    void aChildThatIsMovedToALargerBudgetKeepsItsParentsBound() {
+        child("budget: {calls: 1}", write("a", "each: ${[1, 2, 3, 4]}"));
+        s.workflow("budget: {calls: 3}", start());
+        s.start();
+        JsonNode spent = child(RunView::atRest).openCase("budget");
+        child("budget: {calls: 100}", write("a", "each: ${[1, 2, 3, 4]}"));
+        s.reload();
+
+        s.act(spent, "migrate");
+
+        child(RunView::atRest).openCase("budget");
+        assertThat(s.story()).hasSize(3);
+    }
+
     /** Returns what mends it. */
     private Runnable damage(String run) {
         var firstRow = " WHERE run = ? AND seq = 0";

@@ -125,8 +125,10 @@ final class BrokerConfiguration {
 
     private static void declareAddresses(Configuration configuration) {
         configuration
-                .addQueueConfiguration(
-                        QueueConfiguration.of(QueueNames.REQUESTS).setRoutingType(ANYCAST))
+                // A message group would be tied to one consumer, which takes only small requests or only large ones.
+                .addQueueConfiguration(QueueConfiguration.of(QueueNames.REQUESTS)
+                        .setRoutingType(ANYCAST)
+                        .setGroupBuckets(0))
                 .addQueueConfiguration(
                         QueueConfiguration.of(QueueNames.DEAD_LETTERS).setRoutingType(ANYCAST))
                 .addAddressConfiguration(new CoreAddressConfiguration()

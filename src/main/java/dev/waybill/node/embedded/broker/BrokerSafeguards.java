@@ -11,6 +11,7 @@ import org.apache.activemq.artemis.core.server.ServerSession;
 import org.apache.activemq.artemis.core.server.plugin.ActiveMQServerMessagePlugin;
 import org.apache.activemq.artemis.core.server.plugin.ActiveMQServerQueuePlugin;
 import org.apache.activemq.artemis.core.transaction.Transaction;
+import org.apache.activemq.artemis.protocol.amqp.broker.AMQPMessage;
 import org.apache.activemq.artemis.utils.CompositeAddress;
 
 /** The rules that neither Artemis's settings nor its security checks can express. */
@@ -30,6 +31,9 @@ record BrokerSafeguards(BrokerAccess access) implements ActiveMQServerMessagePlu
         boolean request = QueueNames.REQUESTS.equals(CompositeAddress.extractAddressName(message.getAddress()));
         if (request && sizeOf(message) > MAX_MESSAGE_BYTES) {
             throw new ActiveMQIllegalStateException(TOO_LARGE);
+        }
+        if (request && message instanceof AMQPMessage amqp) {
+            AmqpRequests.makeDeliverable(amqp);
         }
         // Artemis's own populate-validated-user skips AMQP, whose sender could then claim any JMSXUserID.
         message.setBrokerProperty(Message.HDR_VALIDATED_USER, SimpleString.of(session.getValidatedUser()));

@@ -1,5 +1,8 @@
 package dev.waybill.node.embedded.broker;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Utf8;
 import dev.waybill.definition.config.QueueNames;
 import dev.waybill.support.memory.Memory;
 import io.netty.channel.ChannelPipeline;
@@ -34,11 +37,15 @@ record IncomingFrames(Memory memory)
     @Override
     public boolean intercept(StompFrame frame, RemotingConnection connection) {
         gateOf(connection).ifPresent(FrameGate::frameEnded);
+        byte[] body = requireNonNullElse(frame.getBodyAsBytes(), new byte[0]);
+        boolean request = QueueNames.REQUESTS.equals(frame.getHeader(Stomp.Headers.Send.DESTINATION));
+        if (request && !Utf8.isWellFormed(body)) {
+            // As text, its bytes would be replaced before Waybill could refuse them.
+            frame.addHeader(Stomp.Headers.CONTENT_LENGTH, Integer.toString(body.length));
+        }
         // Without a content-length it is text, which takes two bytes a character.
-        long stored = (frame.hasHeader(Stomp.Headers.CONTENT_LENGTH) ? 1L : 2L)
-                * (frame.getBodyAsBytes() == null ? 0 : frame.getBodyAsBytes().length);
-        if (stored < BrokerSafeguards.MAX_MESSAGE_BYTES
-                || !QueueNames.REQUESTS.equals(frame.getHeader(Stomp.Headers.Send.DESTINATION))) {
+        long stored = (frame.hasHeader(Stomp.Headers.CONTENT_LENGTH) ? 1L : 2L) * body.length;
+        if (stored < BrokerSafeguards.MAX_MESSAGE_BYTES || !request) {
             return true;
         }
         var stomp = (StompConnection) connection;

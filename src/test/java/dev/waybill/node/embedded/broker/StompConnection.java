@@ -1,5 +1,6 @@
 package dev.waybill.node.embedded.broker;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -33,6 +34,12 @@ public final class StompConnection implements AutoCloseable {
 
     public void send(String destination, String body, String... headers) throws IOException {
         write("SEND\nreceipt:sent\ndestination:" + destination + lines(headers), body);
+        expect("RECEIPT");
+    }
+
+    public void sendInLatin1(String destination, String body) throws IOException {
+        socket.getOutputStream()
+                .write(("SEND\nreceipt:sent\ndestination:" + destination + "\n\n" + body + "\0").getBytes(ISO_8859_1));
         expect("RECEIPT");
     }
 
