@@ -61,7 +61,7 @@ final class Task implements TaskCancellation.Members {
     public List<TaskIndex.Member> newestFirst() {
         return Lists.reverse(ledger.runs()).stream()
                 .map(run -> new TaskIndex.Member(
-                        run.id(), run.state(), false, run.family().origin() != null))
+                        run.id(), run.state(), false, run.family().origin() != null, false))
                 .toList();
     }
 

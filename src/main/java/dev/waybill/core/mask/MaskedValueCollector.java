@@ -12,6 +12,7 @@ import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.RunHistory;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.json.MaskedNames;
 import dev.waybill.support.text.Moments;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
@@ -41,6 +42,7 @@ final class MaskedValueCollector {
     MaskedValueCollector from(Run run) {
         from(run.accepted().input());
         Optional.ofNullable(run.accepted().vars()).ifPresent(this::from);
+        Optional.ofNullable(run.accepted().tenant()).ifPresent(tenant -> from(MaskedNames.TENANT, Json.string(tenant)));
         RunLabels.of(run).forEach((name, value) -> from(name, Json.string(value)));
         Entry.ChildOf.Inherited inherited = run.family().inherited();
         inherited

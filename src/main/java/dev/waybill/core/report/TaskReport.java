@@ -102,14 +102,22 @@ public record TaskReport(
 
     public record OpenCase(UUID id, CaseKind kind, String owner, Instant dueAt, String reason) {}
 
+    /**
+     * The runs that its reader may not read.
+     *
+     * @param awaitsReview whether the one whose turn it is needs review
+     */
+    public record Unseen(int runs, boolean awaitsReview) {}
+
     public static TaskReport of(
             TaskId task,
             @Nullable Cancellation cancellation,
             Spend spent,
             @Nullable Limits budget,
             List<Member> runs,
-            int earlierRuns) {
-        var summary = new TaskSummary(cancellation, runs, earlierRuns);
+            int earlierRuns,
+            Unseen unseen) {
+        var summary = new TaskSummary(cancellation, runs, earlierRuns, unseen);
         return new TaskReport(
                 task.correlationId(),
                 task.client(),

@@ -10,7 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Says how far a task has got, in sentences that an agent can pass on. */
-record TaskSummary(TaskReport.@Nullable Cancellation cancellation, List<Member> runs, int earlierRuns) {
+record TaskSummary(
+        TaskReport.@Nullable Cancellation cancellation, List<Member> runs, int earlierRuns, TaskReport.Unseen unseen) {
     private static final int MAX_NAMED = 10;
 
     State state() {
@@ -20,12 +21,12 @@ record TaskSummary(TaskReport.@Nullable Cancellation cancellation, List<Member> 
         if (cancellation.waitsFor() == null) {
             return State.CANCELLED;
         }
-        return awaitedCase().isPresent() ? State.NEEDS_REVIEW : State.CANCELLING;
+        return awaitedCase().isPresent() || unseen.awaitsReview() ? State.NEEDS_REVIEW : State.CANCELLING;
     }
 
     String text() {
         if (cancellation == null) {
-            int count = runs.size() + earlierRuns;
+            int count = runs.size() + earlierRuns + unseen.runs();
             return "The task has " + Counts.of(count, "run") + ". " + standing();
         }
         String progress = cancellation.waitsFor() == null
@@ -36,8 +37,12 @@ record TaskSummary(TaskReport.@Nullable Cancellation cancellation, List<Member> 
                                         cancellation.waitsFor(),
                                         open.owner(),
                                         open.kind().word()))
-                        .orElse("Its runs are being undone, newest first, and it is the turn of "
-                                + cancellation.waitsFor() + ". ");
+                        .orElse(
+                                unseen.awaitsReview()
+                                        ? "Nothing older than run " + cancellation.waitsFor()
+                                                + " is undone until another team has resolved its case. "
+                                        : "Its runs are being undone, newest first, and it is the turn of "
+                                                + cancellation.waitsFor() + ". ");
         return cancellation.by() + " cancelled the task. " + progress + standing();
     }
 
@@ -52,7 +57,9 @@ record TaskSummary(TaskReport.@Nullable Cancellation cancellation, List<Member> 
         List<String> writes = runs.stream()
                 .flatMap(run -> run.standing().stream().map(step -> step + " of run " + run.id()))
                 .toList();
-        String among = earlierRuns == 0 ? "" : " in its newest " + runs.size() + " runs";
+        String among = unseen.runs() > 0
+                ? " in the " + Counts.of(runs.size(), "run") + " that you may read"
+                : earlierRuns == 0 ? "" : " in its newest " + runs.size() + " runs";
         if (writes.isEmpty()) {
             return "No write stands" + among + ".";
         }

@@ -160,12 +160,16 @@ public record Run(
         return halted() ? RunState.COMPENSATING : RunState.RUNNING;
     }
 
-    /** Whether it may not go on before it has its lock. One that is reopened needs that again, unless it has nothing to undo. */
+    /**
+     * Whether it may not go on before it has its lock. One that is reopened needs that again, unless it has nothing to undo, or first has to
+     * ask a person about a contradiction.
+     */
     public boolean needsLock() {
         return workflow.lock() != null
                 && ended == null
                 && !(lock instanceof Entry.LockTaken)
-                && !(halted() && standing().isEmpty());
+                && !(halted() && standing().isEmpty())
+                && operations.values().stream().allMatch(operation -> operation.contradiction() == null);
     }
 
     /** The value of its workflow's lock, if that has one. */

@@ -244,7 +244,7 @@ public final class Home {
         families.check((file, mistake) -> files.mistakes().in(file).accept(mistake));
         Map<String, Workflow> written = Map.copyOf(workflows);
         workflows.replaceAll((name, workflow) -> families.withRelativesMasks(workflow, written));
-        new EndedMasks(written, workflows).passOn();
+        new PassedMasks(written, workflows).passOn();
         return Collections.unmodifiableMap(workflows);
     }
 

@@ -11,6 +11,7 @@ import dev.waybill.ledger.log.Append;
 import dev.waybill.ledger.outbox.Outgoing;
 import dev.waybill.support.json.Json;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What the append that ends a run has to tell the workflows that have a trigger for that. */
@@ -35,6 +36,7 @@ final class EndNotices {
         ObjectNode ended = Json.MAPPER.valueToTree(RunReport.of(run, false, Audience.AGENTS, room / followers.size()));
         // A follower has to act on the real values. It hides them as this workflow does.
         ended.set("input", run.accepted().input());
+        Optional.ofNullable(run.accepted().tenant()).ifPresent(tenant -> ended.put("tenant", tenant));
         if (ended.hasNonNull("output")) {
             ended.set("output", end.output());
         }

@@ -96,10 +96,11 @@ public record DeadLetterStore(JdbcClient jdbc, Encryption encryption) {
                 .toList();
     }
 
-    /** The ids of those that report these exhausted runs. */
-    public List<UUID> reporting(List<String> runs) {
-        return jdbc.sql("SELECT id FROM dead_letters WHERE run = ANY (?::text[])")
+    /** The ids of those that report these exhausted runs, or are among the others. */
+    public List<UUID> reporting(List<String> runs, List<UUID> orAmong) {
+        return jdbc.sql("SELECT id FROM dead_letters WHERE run = ANY (?::text[]) OR id = ANY (?::uuid[])")
                 .param((Object) runs.toArray(String[]::new))
+                .param((Object) orAmong.toArray(UUID[]::new))
                 .query((row, n) -> row.getObject("id", UUID.class))
                 .list();
     }

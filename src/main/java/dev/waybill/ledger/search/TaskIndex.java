@@ -12,10 +12,11 @@ import org.springframework.stereotype.Component;
 public record TaskIndex(JdbcClient jdbc) {
     private static final int MAX_CLIENTS = 20;
 
-    public record Member(String run, RunState state, boolean purged, boolean child) {
+    /** @param orphan whether an erasure has purged its completed parent, which can then cancel nothing */
+    public record Member(String run, RunState state, boolean purged, boolean child, boolean orphan) {
         /** A child that has completed is its parent's to cancel. */
         public boolean beyondCancelling() {
-            return purged || state.beyondCancelling() || (child && state == RunState.COMPLETED);
+            return purged || state.beyondCancelling() || (child && !orphan && state == RunState.COMPLETED);
         }
 
         /** In the order in which they are undone. A child has a turn of its own only if its parent has ended without it. */
@@ -28,8 +29,15 @@ public record TaskIndex(JdbcClient jdbc) {
 
     /** Newest first. */
     public List<Member> members(TaskId task) {
-        return jdbc.sql(
-                        "SELECT id AS run, upper(replace(state, '-', '_')) AS state, purged, root IS NOT NULL AS child FROM runs WHERE correlation_id = ? AND client = ? ORDER BY number DESC")
+        return jdbc.sql("""
+                SELECT id AS run, upper(replace(state, '-', '_')) AS state, purged, root IS NOT NULL AS child,
+                       root IS NOT NULL AND NOT purged
+                           AND (SELECT purged AND state = 'completed' FROM runs AS above
+                                WHERE above.id = (SELECT parent FROM run_parents WHERE run = runs.id)) IS TRUE
+                           AND (SELECT finished FROM cancelled_tasks AS task
+                                WHERE task.client = runs.client AND task.correlation_id = runs.correlation_id) IS NOT TRUE AS orphan
+                FROM runs WHERE correlation_id = ? AND client = ? ORDER BY number DESC
+                """)
                 .params(task.correlationId(), task.client())
                 .query(Member.class)
                 .list();

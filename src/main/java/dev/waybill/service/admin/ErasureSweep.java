@@ -7,6 +7,7 @@ import dev.waybill.ledger.outbox.WebhookQueue;
 import dev.waybill.ledger.retention.ErasureQueue;
 import dev.waybill.ledger.retention.Purges;
 import dev.waybill.service.deadletters.LetterErasure;
+import dev.waybill.service.triggers.EndedTriggers;
 import dev.waybill.support.memory.Memory;
 import dev.waybill.support.memory.NoRoomException;
 import dev.waybill.support.threads.Chores;
@@ -35,6 +36,7 @@ public class ErasureSweep {
     private final Purges purges;
     private final ResultPurges results;
     private final LetterErasure letters;
+    private final EndedTriggers followers;
     private final WebhookQueue webhooks;
     private final Ledger ledger;
     private final InstantSource clock;
@@ -48,6 +50,7 @@ public class ErasureSweep {
             Purges purges,
             ResultPurges results,
             LetterErasure letters,
+            EndedTriggers followers,
             WebhookQueue webhooks,
             Ledger ledger,
             InstantSource clock,
@@ -57,6 +60,7 @@ public class ErasureSweep {
         this.purges = purges;
         this.results = results;
         this.letters = letters;
+        this.followers = followers;
         this.webhooks = webhooks;
         this.ledger = ledger;
         this.clock = clock;
@@ -102,7 +106,7 @@ public class ErasureSweep {
             erased = queue.erased(ids);
         }
         purges.purgeWebhooks(erased);
-        letters.ofRuns(erased);
+        letters.ofRuns(erased, followers.lettersOf(erased));
         queue.remove(erased);
     }
 

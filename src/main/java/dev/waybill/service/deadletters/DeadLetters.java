@@ -171,11 +171,11 @@ public record DeadLetters(
                 TriggerEvent.inLetter(requireNonNull(letter.envelope().client()), message);
         if (event.isPresent()) {
             return intake.submit(
-                    Submission.of(event.get()
+                    event.get()
                             .requestIn(setup.get())
                             .orElseThrow(() -> INVALID.because(
                                     "no trigger of " + Json.write(event.get().workflow())
-                                            + " takes this event now; discard the letter"))),
+                                            + " takes this event now; discard the letter")),
                     sender);
         }
         String from = letter.envelope().source();

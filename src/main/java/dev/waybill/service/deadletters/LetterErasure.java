@@ -19,6 +19,7 @@ import dev.waybill.service.Document;
 import dev.waybill.service.Refusal;
 import dev.waybill.service.runs.SourceMessage;
 import dev.waybill.service.runs.Submission;
+import dev.waybill.service.runs.TriggerEvent;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.JsonCost;
 import dev.waybill.support.memory.Memory;
@@ -44,9 +45,13 @@ public record LetterErasure(
     private static final int SHORT_BYTES = 16 << 10;
     private static final Instant END_OF_TIME = Instant.parse("9999-01-01T00:00:00Z");
 
-    /** The reports of these runs from when they were exhausted. */
-    public void ofRuns(List<String> runs) {
-        for (UUID letter : store.reporting(runs)) {
+    /**
+     * The reports of these runs from when they were exhausted.
+     *
+     * @param others further letters that hold them, if they exist
+     */
+    public void ofRuns(List<String> runs, List<UUID> others) {
+        for (UUID letter : store.reporting(runs, others)) {
             queue.removeCopy(letter);
             store.delete(letter);
         }
@@ -88,7 +93,9 @@ public record LetterErasure(
         Source source = from == null ? null : live.sources().get(from);
         try {
             Submission request = source == null
-                    ? Submission.of(Document.read(body))
+                    ? TriggerEvent.inLetter(requireNonNullElse(letter.envelope().client(), ""), body)
+                            .flatMap(event -> event.requestIn(live))
+                            .orElseGet(() -> Submission.of(Document.read(body)))
                     : new SourceMessage(
                                     body, requireNonNullElse(letter.envelope().headers(), Map.of()))
                             .requestAt(source);

@@ -4,6 +4,7 @@ import dev.waybill.core.decision.TaskAccount;
 import dev.waybill.core.report.TaskReport;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Run;
+import dev.waybill.core.run.RunState;
 import dev.waybill.core.run.Spend;
 import dev.waybill.core.run.TaskId;
 import dev.waybill.ledger.budget.TaskAccounts;
@@ -41,14 +42,21 @@ record TaskReports(TaskIndex index, CancelledTasks cancelled, TaskAccounts accou
                         .toList(),
                 visible);
         int earlier = Math.max(0, members.size() - MAX_RUNS_SHOWN);
+        String turn = cancellation == null ? null : cancellation.waitsFor();
+        var unseen = new TaskReport.Unseen(
+                members.size() - earlier - runs.size(),
+                runs.stream().noneMatch(run -> run.id().equals(turn))
+                        && members.stream()
+                                .anyMatch(member ->
+                                        member.run().equals(turn) && member.state() == RunState.NEEDS_REVIEW));
         Entry.Accepted newest = members.isEmpty() ? null : load(members.get(0)).accepted();
         if (newest == null || newest.taskBudget() == null) {
             Spend spent = runs.stream().map(TaskReport.Member::spent).reduce(Spend.NOTHING, Spend::plus);
-            return TaskReport.of(task, cancellation, spent, null, runs, earlier);
+            return TaskReport.of(task, cancellation, spent, null, runs, earlier, unseen);
         }
         TaskAccount account = accounts.of(task);
         var limits = TaskReport.Limits.of(account.limitsFor(newest), account.began(newest));
-        return TaskReport.of(task, cancellation, account.spent(), limits, runs, earlier);
+        return TaskReport.of(task, cancellation, account.spent(), limits, runs, earlier, unseen);
     }
 
     private @Nullable String turnAmong(List<TaskIndex.Member> members, CancelledTasks.Cancellation cancellation) {

@@ -17,6 +17,7 @@ import dev.waybill.support.threads.Chores;
 import dev.waybill.support.threads.Threads;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,7 +30,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Starts one run of each workflow that has a trigger for another's end. That end leaves a message in the outbox, which stays until there is a run or a dead letter. */
 @Component
-class EndedTriggers {
+public class EndedTriggers {
     private static final Logger log = LoggerFactory.getLogger(EndedTriggers.class);
 
     /** How often it looks for what a node that has died left behind. */
@@ -53,6 +54,18 @@ class EndedTriggers {
         this.setup = setup;
         outbox.listenFor(
                 ReplyAddress.TRIGGERS, chores.add("starting the runs that follow ended ones", this::relay)::signal);
+    }
+
+    /** The ids of the dead letters that the ends of these runs may have become. */
+    public List<UUID> lettersOf(List<String> ended) {
+        return setup.get().workflows().values().stream()
+                .filter(workflow -> !workflow.followed().isEmpty())
+                .flatMap(follower -> ended.stream().map(run -> runs.letterIdOf(idOf(follower.name(), run))))
+                .toList();
+    }
+
+    private String idOf(String follower, String ended) {
+        return follower + "-" + runs.digest("ended " + follower + " " + ended).substring(0, 24);
     }
 
     private Duration relay() {
@@ -85,9 +98,7 @@ class EndedTriggers {
                 Trigger.Origin.ENDED,
                 source,
                 name,
-                name + "-"
-                        + runs.digest("ended " + name + " " + message.to().correlationId())
-                                .substring(0, 24),
+                idOf(name, requireNonNull(message.to().correlationId())),
                 ended);
         Setup live = setup.get();
         Workflow follower = live.workflows().get(name);

@@ -1,5 +1,6 @@
 package dev.waybill.service.triggers;
 
+import com.google.common.collect.HashMultiset;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.expression.EvaluationException;
@@ -8,12 +9,14 @@ import dev.waybill.definition.trigger.Trigger;
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.ledger.queue.ScheduleTable;
 import dev.waybill.service.Refusal;
+import dev.waybill.service.runs.Submission;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.text.Times;
 import dev.waybill.support.threads.Chores;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,8 +35,15 @@ class Schedules {
     /** How soon a reload is noticed. Between its times, a schedule costs no query. */
     private static final Duration IDLE = Duration.ofMillis(500);
 
-    /** @param place among its workflow's schedules */
-    private record Declared(String workflow, int place, Trigger.Schedule schedule) {}
+    /** @param earlier the schedules above it in its workflow */
+    private record Declared(String workflow, List<Cron> earlier, Trigger.Schedule schedule) {
+        /** Among those that have this time. So no edit of any other schedule changes its run's id, which a restore counts on. */
+        long placeAt(Instant time) {
+            return earlier.stream()
+                    .filter(cron -> cron.after(time.minusSeconds(1)).equals(Optional.of(time)))
+                    .count();
+        }
+    }
 
     /** @param next null if no time is to come */
     private record Progress(Instant startedUntil, @Nullable Instant next) {}
@@ -89,15 +99,17 @@ class Schedules {
     private static Map<String, Declared> declaredIn(Setup live) {
         var all = new LinkedHashMap<String, Declared>();
         for (Workflow workflow : live.workflows().values()) {
-            int place = 0;
+            var earlier = new ArrayList<Cron>();
+            var alike = HashMultiset.<String>create();
             for (Trigger trigger : workflow.triggers()) {
                 if (trigger instanceof Trigger.Schedule schedule) {
                     String name = workflow.name() + " " + schedule.cron().source() + " "
                             + schedule.cron().zone();
+                    int twins = alike.add(name, 1);
                     all.put(
-                            all.containsKey(name) ? name + " " + place : name,
-                            new Declared(workflow.name(), place, schedule));
-                    place++;
+                            twins == 0 ? name : name + " " + twins,
+                            new Declared(workflow.name(), List.copyOf(earlier), schedule));
+                    earlier.add(schedule.cron());
                 }
             }
         }
@@ -138,7 +150,9 @@ class Schedules {
                 .put("workflow", declared.workflow())
                 .put(
                         "id",
-                        name + "-" + runs.digest(name + " " + declared.place()).substring(0, 8));
+                        name + "-"
+                                + runs.digest(name + " " + declared.placeAt(time))
+                                        .substring(0, 8));
         Refusal refusal = withheld;
         try {
             request.set("input", declared.schedule().inputAt(time));
@@ -149,7 +163,7 @@ class Schedules {
                     withheld, Refusal.Kind.INVALID.because("the schedule gives no input: " + e.reason()));
         }
         if (refusal == null) {
-            runs.start(CLIENT, request, () -> Optional.of(request));
+            runs.start(CLIENT, request, () -> Optional.of(Submission.of(request)));
         } else {
             runs.refuse(CLIENT, request, refusal);
         }

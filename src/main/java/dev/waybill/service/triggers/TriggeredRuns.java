@@ -65,12 +65,11 @@ record TriggeredRuns(
      * @param letter what is kept if there can be no run; it has the run's {@code id}
      * @param request gives nothing if no run is wanted, and may refuse
      */
-    void start(String client, JsonNode letter, Supplier<Optional<JsonNode>> request) {
+    void start(String client, JsonNode letter, Supplier<Optional<Submission>> request) {
         for (int defects = 1; ; defects++) {
             try {
                 memory.briefly(() -> request.get()
-                        .map(wanted -> intake.submit(
-                                Submission.of(wanted), setup.settings().senderNamed(client))));
+                        .map(wanted -> intake.submit(wanted, setup.settings().senderNamed(client))));
                 return;
             } catch (Refusal refusal) {
                 if (refusal.kind() == Refusal.Kind.UNAVAILABLE) {
@@ -109,7 +108,7 @@ record TriggeredRuns(
         }
     }
 
-    private UUID letterIdOf(String run) {
+    UUID letterIdOf(String run) {
         return Ids.derive(ledger.identity(), "letter " + run);
     }
 }

@@ -10,6 +10,9 @@ import tools.jackson.databind.JsonNode;
 
 /** The names under {@code mask}, which match in any letter case. */
 public final class MaskedNames {
+    /** This one also hides a run's tenant. */
+    public static final String TENANT = "tenant";
+
     /** A form calls a nested field {@code payee[iban]}, and some APIs {@code payee.iban}. */
     private static final Pattern NESTING = Pattern.compile("[.\\[\\]]");
 

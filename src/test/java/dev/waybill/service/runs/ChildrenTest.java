@@ -452,6 +452,28 @@ class ChildrenTest {
         assertThat(s.story()).hasSize(3);
     }
 
+    @Test
+    void aChildHidesAMaskedValueUnderItsNewName() {
+        child("", write("inner"));
+        s.workflow("mask: [iban]", step("child", "workflow: " + inner, "input: {to: '${input.iban}'}"));
+        s.finish("{\"iban\": \"DE00123456\"}");
+
+        assertThat(child(RunView::atRest).json().at("/input/to").asString()).isEqualTo("***");
+    }
+
+    @Test
+    void aChildWhoseParentIsErasedIsNotPassedOverWhenItsTaskIsCancelled() {
+        child("subject: ${input.who}", undoable("inner"));
+        s.steps(step("child", "workflow: " + inner, "each: ${['x', 'y']}", "input: {who: '" + s.name + "-${item}'}"));
+        String staying = s.finish().step("child[1]").path("reference").asString();
+        s.as("admin").post("/v1/erasures", "{\"subject\": \"" + s.name + "-x\"}");
+
+        s.as("agent").post("/v1/correlations/" + s.name + "/cancel", "");
+
+        s.resolve(s.until(staying, run -> run.state().equals("needs-review")).openCase("rejected"), "compensate");
+        assertThat(s.story()).containsExactly("+inner", "+inner", "-inner");
+    }
+
     /** Returns what mends it. */
     private Runnable damage(String run) {
         var firstRow = " WHERE run = ? AND seq = 0";

@@ -18,6 +18,7 @@ import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestClock;
 import dev.waybill.testing.TestNode;
+import dev.waybill.tools.sandbox.Behaviour;
 import dev.waybill.tools.sandbox.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -45,6 +46,21 @@ class FindingDuplicatesTest {
         JsonNode found = s.until(run -> run.state().equals("needs-review")).openCase("duplicate");
         assertThat(found.get("records").findValuesAsString("op")).containsExactly("***", "***");
         assertThat(s.resolve(found, "confirm").state()).isEqualTo("completed");
+    }
+
+    @Test
+    void theCaseDoesNotWaitForALockThatALaterRunHolds() {
+        Supplier<Reply> late = resent("lock: " + s.name);
+        s.world.script("POST a", Behaviour.status(403));
+        s.finish(s.name + "-holder", "{}").openCase("denied");
+        assertThat(late.get().status()).isEqualTo(201);
+        clock.advance(Duration.ofSeconds(5));
+
+        JsonNode found = s.until(run -> run.state().equals("needs-review")).openCase("duplicate");
+
+        s.act(found, "confirm");
+        s.act(s.until(s.name + "-holder", RunView::atRest).openCase("denied"), "close");
+        assertThat(s.atRest().state()).isEqualTo("completed");
     }
 
     @Test

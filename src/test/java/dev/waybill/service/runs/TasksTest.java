@@ -12,12 +12,15 @@ import dev.waybill.core.run.TaskId;
 import dev.waybill.entry.console.view.Links;
 import dev.waybill.entry.console.view.Visitor;
 import dev.waybill.ledger.queue.CancelledTasks;
+import dev.waybill.support.json.Json;
 import dev.waybill.testing.Api;
 import dev.waybill.testing.Broker;
+import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TaskAgent;
 import dev.waybill.testing.TestNode;
 import jakarta.jms.Queue;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -218,6 +221,26 @@ class TasksTest {
                 .isEqualTo("admin");
         assertThat(stranger.book("car").state()).isEqualTo("completed");
         assertThat(s.story()).containsExactly("+hotel", "+flight", "-hotel", "+car");
+    }
+
+    @Test
+    void aReviewerIsNotToldThatNothingStandsOfRunsThatTheyMayNotRead() {
+        String theirs = s.name + "-legal";
+        s.file(
+                        "routes/" + theirs + ".yaml",
+                        "workflow: %s\nowner: legal\nsteps: [{id: a, to: plain-%s, http: POST /a}]"
+                                .formatted(theirs, s.name))
+                .reload();
+        agent.book("hotel");
+        s.submit(Json.write(Map.of("workflow", theirs, "id", theirs, "correlationId", agent.correlationId())));
+        s.until(theirs, RunView::atRest);
+        agent.giveUp();
+        agent.untilTaskIs("needs-review");
+
+        JsonNode task = s.as("reviewer").get(agent.path()).json();
+
+        assertThat(task.path("state").asString()).isEqualTo("needs-review");
+        assertThat(task.path("summary").asString()).contains("another team", "in the 1 run that you may read");
     }
 
     private void recordCancellation() {

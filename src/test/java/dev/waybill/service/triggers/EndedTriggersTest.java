@@ -107,6 +107,37 @@ class EndedTriggersTest {
                         line -> assertThat(line).contains("d.yaml:3", "unknown workflow"));
     }
 
+    @Test
+    void aFollowerActsForTheSameTenantAndHidesItAlike() {
+        follow("input: {}").workflow("tenant: ${input.shop}\nmask: [shop]", write("a"));
+        s.finish("{\"shop\": \"north\"}");
+        s.reached("POST told", 1);
+
+        JsonNode run = items("/v1/runs?workflow=" + follower + "&tenant=north").get(0);
+        assertThat(run.path("tenant").asString()).isEqualTo("***");
+    }
+
+    @Test
+    void noFollowerSendsStarsInPlaceOfAMaskedValue() {
+        follow("input: {to: '${ended.key}'}").workflow("key: ${input.email}\nmask: [email]", write("a"));
+        s.finish("{\"email\": \"ada@example.com\"}");
+        awaitTheTriggers();
+
+        assertThat(letters()).singleElement().asString().contains("take that from ended.input");
+    }
+
+    @Test
+    void anErasureTakesTheLetterThatARunsEndHasBecome() {
+        follow("input: {n: '${ended.input.missing}'}").workflow("subject: shop/${input.who}", write("a"));
+        s.finish("{\"who\": \"" + s.name + "\"}");
+        awaitTheTriggers();
+        assertThat(letters()).hasSize(1);
+
+        s.as("admin").post("/v1/erasures", "{\"subject\": \"shop/" + s.name + "\"}");
+
+        assertThat(letters()).isEmpty();
+    }
+
     private Scenario follow(String fields) {
         return s.file(
                 "routes/" + follower + ".yaml",

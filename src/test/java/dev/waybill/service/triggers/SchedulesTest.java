@@ -14,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -109,6 +110,27 @@ class SchedulesTest {
         pass(1);
 
         assertThat(times()).isEqualTo(minutes(2, 3));
+    }
+
+    @Test
+    void aScheduleThatIsAddedAboveOthersChangesNeitherTheirRunsNorTheirProgress() {
+        String twins = triggers("").replaceFirst("\\[(.*)]", "[$1, $1]");
+        s.workflow(twins, write("a"));
+        node.bean(Schedules.class).runOnce();
+        pass(1);
+        s.workflow(twins.replace("[{", "[{schedule: '0 0 29 2 *'}, {"), write("a"));
+        node.bean(JdbcClient.class)
+                .sql("UPDATE schedules SET started_until = started_until - interval '1 minute' WHERE name LIKE ?")
+                .param(s.name + " %* * * * * %")
+                .update();
+
+        anotherNode().runOnce();
+        pass(1);
+
+        assertThat(times())
+                .containsExactlyInAnyOrderElementsOf(minutes(0, 2).stream()
+                        .flatMap(time -> Stream.of(time, time))
+                        .toList());
     }
 
     private void everyMinute(String more) {

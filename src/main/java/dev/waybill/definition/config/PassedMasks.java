@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.definition.workflow.Workflow;
 import dev.waybill.support.json.Json;
+import dev.waybill.support.json.MaskedNames;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -15,19 +16,37 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 
 /**
- * An {@code ended} trigger sees a run's real input and output, so its workflow has to hide what that run's does.
+ * A child, and the run of an {@code ended} trigger, get another run's real values, perhaps under other names. So their workflows have to hide those too.
  *
  * @param written as their files have them
  * @param workflows those that get the further masks
  */
-record EndedMasks(Map<String, Workflow> written, Map<String, Workflow> workflows) {
+record PassedMasks(Map<String, Workflow> written, Map<String, Workflow> workflows) {
     void passOn() {
         List.copyOf(workflows.keySet()).forEach(this::passOnFrom);
     }
 
     private void passOnFrom(String source) {
         List<String> mask = requireNonNull(workflows.get(source)).mask();
-        for (String name : mask.isEmpty() ? List.<String>of() : List.copyOf(workflows.keySet())) {
+        if (mask.isEmpty()) {
+            return;
+        }
+        // A run keeps its tenant when its input is purged, and passes it on without that.
+        var tenant = new TreeSet<String>();
+        addThoseMadeFrom(
+                mask,
+                Json.object()
+                        .set(
+                                MaskedNames.TENANT,
+                                Json.string(fileOf(source).path("tenant").toString())),
+                tenant);
+        hide(source, List.copyOf(tenant));
+        for (JsonNode step : fileOf(source).path("steps").findParents("workflow")) {
+            var renamed = new TreeSet<String>();
+            addThoseMadeFrom(mask, step.path("input"), renamed);
+            hide(step.path("workflow").stringValue(""), List.copyOf(renamed));
+        }
+        for (String name : List.copyOf(workflows.keySet())) {
             if (requireNonNull(workflows.get(name)).followed().contains(source)) {
                 Set<String> hidden = new TreeSet<>(mask);
                 addThoseMadeFrom(List.copyOf(hidden), fileOf(source).path("output"), hidden);
