@@ -81,7 +81,7 @@ class PagesTest {
     void theSignsCountInXmlAndInLinesToo(boolean partial, String text, String header) {
         var response = new CallResult.Response(
                 200,
-                header == null ? Map.of() : Map.of(header.split(": ")[0], header.split(": ")[1]),
+                header == null ? Map.of() : Map.of(header.split(": ", 2)[0], header.split(": ", 2)[1]),
                 Json.string(text),
                 text,
                 false,
