@@ -176,6 +176,9 @@ components:
           description: For a run that stops while a restored ledger catches up, the writing steps that it has not got to. They may have happened.
           type: array
           items: {type: string}
+        leftStanding:
+          description: True if the step's child has failed with writes standing, which a new child would make again.
+          type: boolean
 
     Decline:
       description: The first case that a person declined under the same key. Only a later approval has it.
@@ -274,7 +277,8 @@ components:
         didNotHappen:
           description: >-
             Your word, after checking at the destination, that the write was not applied. An `unknown-outcome` case needs it for
-            `resend`, `revise`, `skip` and `compensate`, and a case with `unchecked` writes for `compensate`.
+            `resend`, `revise`, `skip` and `compensate`, a case with `unchecked` writes for `compensate`, and one with
+            `leftStanding` to start the child again.
           type: boolean
         result: {description: 'For `confirm`, the result that you found. For `approve` of a validation, a corrected one.'}
         override: {description: 'Your word that the `result` is right, though it does not pass the step''s `validate`.', type: boolean}
