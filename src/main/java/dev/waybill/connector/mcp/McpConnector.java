@@ -147,7 +147,8 @@ public class McpConnector implements Connector, AutoCloseable {
                             : new HttpChannel(
                                     http,
                                     requireNonNull(destination.address().overHttp())
-                                            .url()),
+                                            .url(),
+                                    clock),
                     memory,
                     clock);
             servers.put(destination.name(), server);

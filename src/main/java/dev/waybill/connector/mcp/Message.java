@@ -8,12 +8,14 @@ import dev.waybill.support.json.Json;
 import dev.waybill.support.memory.Spool;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One JSON-RPC message from a server. It costs no memory until it is read.
@@ -46,6 +48,22 @@ record Message(Spool bytes, @Nullable JsonNode id, @Nullable String method) impl
 
     boolean repliesTo(JsonNode request) {
         return method == null && id != null && Json.asText(id).equals(Json.asText(request));
+    }
+
+    /** What Waybill says to it, if it is a request. */
+    Optional<ObjectNode> answer() {
+        if (id == null || method == null) {
+            return Optional.empty();
+        }
+        ObjectNode answer = Json.object().put("jsonrpc", "2.0").set("id", id);
+        if (method.equals("ping")) {
+            answer.putObject("result");
+        } else {
+            answer.putObject("error")
+                    .put("code", Replies.NO_SUCH_METHOD)
+                    .put("message", "Waybill takes no requests from a server");
+        }
+        return Optional.of(answer);
     }
 
     /** Waits for room, and closes it. */

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.connector.OutboundCall;
 import dev.waybill.support.memory.Spool;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOPredicate;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +33,13 @@ final class MessageReader {
     /** Over stdio, each line is a message. Null at the end. */
     @Nullable
     Message nextLine() throws IOException {
-        return gather(this::copyLine);
+        return gather(spool -> copyLine(spool, MOST_BYTES));
     }
 
     /** Of server-sent events, the data is a message. Null at the end. */
     @Nullable
-    Message nextEvent() throws IOException {
+    Message nextEvent(Bookmark bookmark) throws IOException {
+        bookmark.beginEvent();
         return gather(spool -> {
             while (true) {
                 int matched = 0;
@@ -44,12 +47,20 @@ final class MessageReader {
                     position++;
                     matched++;
                 }
-                boolean blank = matched == 0 && fill() && (buffer[position] == '\n' || buffer[position] == '\r');
-                if (!copyLine(matched == DATA.length ? spool : null)) {
+                var field = new ByteArrayOutputStream();
+                field.write(DATA, 0, matched);
+                if (!(matched == DATA.length
+                        ? copyLine(spool, MOST_BYTES - spool.length())
+                        : copyLine(field, Bookmark.LONGEST_LINE))) {
                     return false;
                 }
-                if (blank && spool.length() > 0) {
-                    return true;
+                String line = field.toString(UTF_8);
+                bookmark.read(line);
+                if (line.isEmpty() || line.equals("\r")) {
+                    bookmark.endEvent();
+                    if (spool.length() > 0) {
+                        return true;
+                    }
                 }
             }
         });
@@ -68,15 +79,17 @@ final class MessageReader {
         }
     }
 
-    /** Returns false if the stream ends first. */
-    private boolean copyLine(@Nullable Spool target) throws IOException {
+    /** Drops what is beyond the limit. Returns false if the stream ends first. */
+    private boolean copyLine(OutputStream target, long limit) throws IOException {
+        long room = limit;
         while (fill()) {
             int stop = position;
             while (stop < end && buffer[stop] != '\n') {
                 stop++;
             }
-            if (target != null && target.length() < MOST_BYTES) {
+            if (room > 0) {
                 target.write(buffer, position, stop - position);
+                room -= stop - position;
             }
             position = Math.min(stop + 1, end);
             if (stop < end) {

@@ -189,17 +189,7 @@ final class StdioChannel implements Channel {
         if (reply == null || !reply.complete(message)) {
             message.close();
         }
-        if (id != null && message.method() != null) {
-            ObjectNode answer = Json.object().put("jsonrpc", "2.0").set("id", id);
-            writer.submit(() -> write(
-                    "ping".equals(message.method())
-                            ? answer.set("result", Json.object())
-                            : answer.set(
-                                    "error",
-                                    Json.object()
-                                            .put("code", Replies.NO_SUCH_METHOD)
-                                            .put("message", "Waybill takes no requests from a server"))));
-        }
+        message.answer().ifPresent(answer -> writer.submit(() -> write(answer)));
     }
 
     /** Its errors may quote payloads, so they are not logged. Their end says why it stopped. */

@@ -67,13 +67,22 @@ public record EarlierWrite(
     /** Whether the run's write has been sent and may have happened, so that its task should not write there in other words. */
     public static boolean inDoubt(Run run, Duration patience, Instant now) {
         // One that is only slow counts once its caller has been told that it is not settled.
-        boolean overdue = !now.isBefore(run.accepted().at().plus(patience));
+        boolean overdue = isOverdue(run, patience, now);
         return run.ended() == null
                 && run.find(GuardAnswer.WRITE)
                         .filter(write -> write.knowledge() instanceof Knowledge.InDoubt
                                 || write.knowledge() instanceof Knowledge.Absent
                                 || (overdue && write.awaitsWord()))
                         .isPresent();
+    }
+
+    /** Whether its caller has gone on without an answer, and Waybill may still send it with no person's word. */
+    public static boolean mayLandLate(Run run, Duration patience, Instant now) {
+        return run.ended() == null && run.openCases().isEmpty() && isOverdue(run, patience, now);
+    }
+
+    private static boolean isOverdue(Run run, Duration patience, Instant now) {
+        return !now.isBefore(run.accepted().at().plus(patience));
     }
 
     /**

@@ -38,6 +38,11 @@ public record GuardedWrite(
         return !fingerprint.equals(content);
     }
 
+    /** Whether its path names what it changes, so that the last of two such writes wins. */
+    public boolean overwrites() {
+        return method == Method.PUT || method == Method.PATCH || method == Method.DELETE;
+    }
+
     /** What stands for its input, which also has headers that differ between copies. */
     public JsonNode essence() {
         return Json.string(content + " " + repeat + " " + task);

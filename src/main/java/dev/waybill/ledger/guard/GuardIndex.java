@@ -69,14 +69,15 @@ public record GuardIndex(JdbcClient jdbc, Encryption encryption) {
                 .optional();
     }
 
-    /** The open runs of the write's task at its endpoint or tool, the oldest first. */
-    public List<String> openBeside(GuardedWrite write) {
+    /** The open runs of the write's task at its endpoint or tool, the oldest first. Without a task, those of its client that have none. */
+    public List<String> openBeside(GuardedWrite write, String client) {
         return jdbc.sql("""
                 SELECT run FROM guarded_writes
-                WHERE task = ? AND place = ? AND held_until IS NULL AND (SELECT ended_at IS NULL FROM runs WHERE id = run)
+                WHERE task = ? AND place = ? AND held_until IS NULL AND (task <> '' OR client = ?)
+                  AND (SELECT ended_at IS NULL FROM runs WHERE id = run)
                 ORDER BY number LIMIT ?
                 """)
-                .params(stored(write.task()), stored(write.place()), MOST_UNANSWERED)
+                .params(stored(write.task()), stored(write.place()), client, MOST_UNANSWERED)
                 .query((row, n) -> row.getString("run"))
                 .list();
     }

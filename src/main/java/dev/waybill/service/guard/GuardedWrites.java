@@ -99,7 +99,7 @@ public class GuardedWrites {
         String namedId = caller.key() == null ? null : namedId(digests, caller.key(), write, keying);
         String firstId =
                 namedId != null ? namedId : digests.idAfter(match.workflow().name(), write, keying::stored);
-        Taken taken = write.task().isEmpty() ? startUnlessKnown(firstId, caller, request, match, write) : null;
+        Taken taken = mayBeHeld(write) ? null : startUnlessKnown(firstId, caller, request, match, write);
         for (int tries = 0; taken == null; tries++) {
             if (tries == MAX_TRIES) {
                 throw Failures.unavailable("too many equal writes are arriving at once");
@@ -112,6 +112,9 @@ public class GuardedWrites {
                         ? Optional.empty()
                         : duplicates.byKey(match.workflow().name(), write.key(), write.essence());
                 taken = earlier(write, guard);
+                if (taken == null) {
+                    taken = unsettledBeside(write, caller);
+                }
                 if (taken == null) {
                     holder.filter(DuplicateIndex.Original::holdsKey).ifPresent(old -> duplicates.freeKey(old.run()));
                     String id = namedId != null || holder.isEmpty()
@@ -207,20 +210,34 @@ public class GuardedWrites {
                 case NEW -> index.supersede(run.id(), clock.instant());
             }
         }
-        if (write.task().isEmpty() || !write.repeat().isEmpty()) {
+        return null;
+    }
+
+    /** The unlike write that keeps this one from being sent, if there is one. */
+    private @Nullable Taken unsettledBeside(GuardedWrite write, GuardCaller caller) {
+        if (!mayBeHeld(write) || !write.repeat().isEmpty()) {
             return null;
         }
-        return ledger.loadAll(index.openBeside(write), Detail.SUMMARY).stream()
-                .map(StoredRun::run)
-                .filter(run -> EarlierWrite.inDoubt(run, guard.settings().patience(), clock.instant()))
-                .findFirst()
-                .map(run -> new Taken(WriteReport.Kind.HELD, run))
-                .orElse(null);
+        Duration patience = caller.guard().settings().patience();
+        for (StoredRun open :
+                ledger.loadAll(index.openBeside(write, caller.client().name()), Detail.SUMMARY)) {
+            if (!write.task().isEmpty() && EarlierWrite.inDoubt(open.run(), patience, clock.instant())) {
+                return new Taken(WriteReport.Kind.HELD, open.run());
+            }
+            if (write.overwrites() && EarlierWrite.mayLandLate(open.run(), patience, clock.instant())) {
+                return new Taken(WriteReport.Kind.EARLY, open.run());
+            }
+        }
+        return null;
+    }
+
+    private static boolean mayBeHeld(GuardedWrite write) {
+        return !write.task().isEmpty() || write.overwrites();
     }
 
     /**
-     * Most writes are new, and the commit refuses one that is like an earlier one, so it is tried without a look. That will not do in a task, where
-     * unlike writes hold each other back too.
+     * Most writes are new, and the commit refuses one that is like an earlier one, so it is tried without a look. That will not do for one
+     * that unlike writes hold back too.
      */
     private @Nullable Taken startUnlessKnown(
             String id, GuardCaller caller, Request request, Guard.Match match, GuardedWrite write) {

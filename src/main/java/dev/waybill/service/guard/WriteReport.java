@@ -16,7 +16,9 @@ public record WriteReport(Kind kind, String run, RunState state, GuardAnswer ans
         /** It was not sent, because another has the same key of their recipe. */
         REWORDED,
         /** It was not sent, because its task has a write in doubt there. */
-        HELD;
+        HELD,
+        /** It was not sent, because an earlier write there could still overwrite it. */
+        EARLY;
 
         /** Whether the run does what its caller has asked for. */
         boolean isTheRunsOwn() {
@@ -54,6 +56,9 @@ public record WriteReport(Kind kind, String run, RunState state, GuardAnswer ans
                     case HELD ->
                         "This was not sent, because an earlier write of your task to the same place may have happened, and this may be the same thing in other words. Wait until that one is settled."
                                 + again;
+                    case EARLY ->
+                        "This was not sent, because your earlier write to the same path is still being tried, and could overwrite it. Send this again once that one is settled. If their order does not matter, send it with "
+                                + marker + " set to a value that you have not used before.";
                 }
                 + " (Waybill run " + run + ")";
     }

@@ -12,15 +12,22 @@ public record Acknowledgement(String type, String text) {
                 new Acknowledgement(
                         "text/plain",
                         events.stream()
-                                .map(WebhookEvents.Event::json)
-                                .filter(event ->
-                                        event.path("type").stringValue("").equals("url_verification"))
-                                .map(event -> event.path("challenge").stringValue(""))
+                                .filter(event -> isAHandshake(scheme, event))
+                                .map(event -> event.json().path("challenge").stringValue(""))
                                 .findFirst()
                                 .orElse(""));
             case ADYEN -> new Acknowledgement("text/plain", "[accepted]");
             case TWILIO -> new Acknowledgement("text/xml", "<Response/>");
             default -> new Acknowledgement("text/plain", "");
+        };
+    }
+
+    /** Whether the sender only tests the address, so that nothing has happened. */
+    static boolean isAHandshake(Webhook.Scheme scheme, WebhookEvents.Event event) {
+        return switch (scheme) {
+            case SLACK -> event.json().path("type").stringValue("").equals("url_verification");
+            case GITHUB -> event.json().has("zen") && event.json().has("hook_id");
+            default -> false;
         };
     }
 }

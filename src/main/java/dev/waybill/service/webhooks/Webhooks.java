@@ -121,10 +121,12 @@ public class Webhooks {
             inbox.store(name, arrivals, clock.instant());
             pairing.signal();
         }
-        events.forEach(event -> triggers.fire(
-                Destination.nameOf(name, Strings.emptyToNull(event.tenant(destination, webhook))),
-                event.id(),
-                event.json()));
+        events.stream()
+                .filter(event -> !Acknowledgement.isAHandshake(webhook.scheme(), event))
+                .forEach(event -> triggers.fire(
+                        Destination.nameOf(name, Strings.emptyToNull(event.tenant(destination, webhook))),
+                        event.id(),
+                        event.json()));
         return Acknowledgement.of(webhook.scheme(), events);
     }
 

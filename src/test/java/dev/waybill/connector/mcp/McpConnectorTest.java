@@ -12,6 +12,7 @@ import dev.waybill.testing.Steps;
 import dev.waybill.testing.TestJvm;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,44 @@ class McpConnectorTest {
                     .steps(tool("a", "create", "body: {region: Süd}"));
             assertThat(s.finish().json().path("state").asString()).isEqualTo("completed");
             assertThat(headers).hasValue("[tools/call, create, =?base64?U8O8ZA==?=]");
+        }
+    }
+
+    /** The tool pings, and then its server hangs up in the middle of an event. */
+    @ParameterizedTest
+    @CsvSource({"200, confirmed", "404, unknown", "401, unknown", "503, unknown"})
+    void aPingIsAnsweredAndAStreamResumedButTheCallIsNeverSentAgain(int resumption, String outcome) throws IOException {
+        var heard = new CopyOnWriteArrayList<String>();
+        var call = new AtomicReference<JsonNode>();
+        try (var server = new Served(exchange -> {
+            JsonNode message = Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
+            String lastEvent = exchange.getRequestHeaders().getFirst("Last-Event-ID");
+            String events = "data: {\"id\": %s, \"result\": {\"protocolVersion\": \"2025-11-25\", \"tools\": []}}\n\n"
+                    .formatted(message.path("id").asInt(0));
+            if (lastEvent != null) {
+                heard.add("resume " + lastEvent);
+                events = "id: e2\ndata: {\"id\": %s, \"result\": {\"content\": []}}\n\n".formatted(call.get());
+            } else if (message.has("result")) {
+                heard.add("pong " + message.path("id").asString());
+            } else if (message.path("method").asString().equals("tools/call")) {
+                heard.add("call");
+                call.set(message.get("id"));
+                events =
+                        "id: e0\nretry: 1\ndata:\n\nid: e1\r\ndata: {\"id\": \"p\", \"method\": \"ping\"}\r\n\r\nid: e2\ndata: {";
+            }
+            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+            exchange.getResponseHeaders().set("Mcp-Session-Id", "one");
+            exchange.sendResponseHeaders(lastEvent == null ? 200 : resumption, 0);
+            exchange.getResponseBody().write(events.getBytes(UTF_8));
+        })) {
+            s.destination("idempotency.header", "")
+                    .destination("url", "mcp:" + server.url())
+                    .steps(tool("a", "create"));
+
+            assertThat(s.finish().json().at("/steps/0/attempts"))
+                    .extracting(attempt -> attempt.path("outcome").asString())
+                    .containsExactly(outcome);
+            assertThat(heard).containsExactly("call", "pong p", "resume e1");
         }
     }
 

@@ -11,6 +11,7 @@ import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestHome;
 import dev.waybill.testing.TestNode;
 import dev.waybill.tools.sandbox.Behaviour;
+import dev.waybill.tools.sandbox.Reply;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -257,6 +258,29 @@ class CopiesTest {
         s.resolve(guard.runOf(lost).openCase("unknown-outcome"), "confirm", "\"result\": {\"id\": \"by-hand\"}");
         assertThat(guard.post("/a", NOTE, task).text()).isEqualTo("{\"id\":\"by-hand\"}");
         assertThat(s.story()).containsExactly("+a", "+b", "+a");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PUT, ''", "PATCH, ''", "DELETE, one"})
+    void aWriteThatIsStillBeingTriedCannotOverwriteItsCallersLaterOne(String method, String task) {
+        guard.open("guard.wait", "50ms");
+        String[] headers = task.isEmpty() ? new String[0] : new String[] {"X-Correlation-Id", s.name};
+        s.world.script("PUT a", Behaviour.reply(Reply.of(429, "{}").with("Retry-After", "30")));
+        Api.Answer first = guard.send("PUT", "/a", NOTE, headers);
+        s.until(
+                first.header("Waybill-Run"),
+                run -> run.json().at("/steps/0/attempts/0").has("status"));
+
+        assertThat(guard.send(method, "/a", "{}", headers).detail()).contains("not sent", "could overwrite it");
+        TestNode.shared().clock().advance(Duration.ofSeconds(31));
+        s.until(
+                first.header("Waybill-Run"),
+                run -> run.json().path("state").asString().equals("completed"));
+        assertThat(guard.runOf(guard.send(method, "/a", "{}", headers))
+                        .json()
+                        .path("id")
+                        .asString())
+                .isNotEqualTo(first.header("Waybill-Run"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.waybill.service.webhooks;
 
+import dev.waybill.testing.RunView;
 import static dev.waybill.testing.Steps.write;
 import static dev.waybill.tools.sandbox.Behaviour.json;
 import static dev.waybill.tools.sandbox.Behaviour.status;
@@ -117,6 +118,19 @@ class WebhookFormatsTest {
                                 "v0=" + sha256(("v0:" + now + ":" + hello).getBytes(UTF_8)))
                         .text())
                 .isEqualTo("3eZbrw");
+    }
+
+    @Test
+    void aSendersTestOfTheAddressStartsNoRun() {
+        signWith("github").workflow("triggers: [{webhook: plain-" + s.name + "}]", write("a"));
+
+        for (String event : List.of("{\"zen\": \"Calm.\", \"hook_id\": 1}", "{\"action\": \"opened\"}")) {
+            post(event.getBytes(UTF_8), "X-Hub-Signature-256", "sha256=" + sha256(event.getBytes(UTF_8)));
+        }
+
+        assertThat(s.as("admin").get("/v1/runs?workflow=" + s.name).json().path("items"))
+                .singleElement()
+                .satisfies(run -> assertThat(s.until(run.path("id").asString(), RunView::atRest).json().at("/input/action").asString()).isEqualTo("opened"));
     }
 
     @Test
