@@ -1,4 +1,5 @@
 @import dev.waybill.core.report.CaseReport
+@import dev.waybill.core.guard.Forwarding
 @import dev.waybill.core.mask.Mask
 @import dev.waybill.entry.console.view.JsonText
 @import dev.waybill.entry.console.view.Links
@@ -9,7 +10,7 @@
 @param CaseSummary summary
 !{CaseReport found = file.report();}
 !{CaseReport.ReviewText review = found.review();}
-!{List<Fact> about = CaseTitles.facts(found, file.run().input(), review == null || review.show().isEmpty() ? 8 : 30);}
+!{List<Fact> about = CaseTitles.facts(found, Forwarding.gistOf(found.workflow(), file.run().input()), review == null || review.show().isEmpty() ? 8 : 30);}
 <dl class="card facts" id="briefing">
   <div id="about">
     <dt>What it is about</dt>
@@ -28,7 +29,7 @@
     <div id="undoing">
       <dt>${file.open() ? "To be undone" : "What was to be undone"}</dt>
       <dd>
-        <p>What step “${found.step()}” did${file.step().reference() == null ? "" : " (" + Excerpts.of(file.step().reference(), 200) + ")"}. ${file.whyUndone()}</p>
+        <p>What ${CaseTitles.step(found)} did${file.step().reference() == null ? "" : " (" + Excerpts.of(file.step().reference(), 200) + ")"}. ${file.whyUndone()}</p>
         @if(!file.step().result().isEmpty())
           @template.cases.facts(Fact.of(file.step().result(), 4), 300)
         @endif

@@ -49,8 +49,9 @@ public final class NoteServer {
             exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
             exchange.sendResponseHeaders(reply.isPresent() ? 200 : 202, 0);
             exchange.getResponseBody()
-                    .write(": hello\r\nid: 1\r\nretry: 1\r\ndata:\r\n\r\ndata: {\"method\": \"notifications/progress\"}\r\n\r\n"
-                            .getBytes(UTF_8));
+                    .write(
+                            ": hello\r\nid: 1\r\nretry: 1\r\ndata:\r\n\r\ndata: {\"method\": \"notifications/progress\"}\r\n\r\n"
+                                    .getBytes(UTF_8));
             if (reply.isPresent() && !message.at("/params/arguments/lose").asBoolean(false)) {
                 exchange.getResponseBody()
                         .write(("event: message\ndata: " + reply.get().replaceFirst(",", ",\ndata: ") + "\n\n")

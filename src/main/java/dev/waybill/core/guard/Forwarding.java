@@ -9,6 +9,7 @@ import dev.waybill.core.request.Request;
 import dev.waybill.definition.destination.AccountHeaders;
 import dev.waybill.definition.destination.Method;
 import dev.waybill.definition.expression.UrlTemplate;
+import dev.waybill.definition.guard.GuardWorkflows;
 import dev.waybill.definition.workflow.Call;
 import dev.waybill.definition.workflow.Step;
 import dev.waybill.definition.workflow.Undo;
@@ -52,6 +53,18 @@ public final class Forwarding {
             }
         }
         return parameters.isEmpty() ? input : input.set("parameters", parameters);
+    }
+
+    /** What people need of a run's input to know what it is about. For a guarded one, that leaves out how it was carried. */
+    public static JsonNode gistOf(String workflow, JsonNode input) {
+        if (!workflow.startsWith(GuardWorkflows.PREFIX) || !(input instanceof ObjectNode request)) {
+            return input;
+        }
+        ObjectNode gist = Json.object().setAll(request).remove(List.of("headers", "parameters"));
+        if (gist.path("query").asString("").isEmpty()) {
+            gist.remove("query");
+        }
+        return gist.has("body") || gist.has("form") ? gist.without("text") : gist;
     }
 
     public static Request requestIn(JsonNode input) {

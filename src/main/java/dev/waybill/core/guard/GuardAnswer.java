@@ -114,7 +114,7 @@ public sealed interface GuardAnswer {
                                 : "This write was made, and has since been undone.";
                     case CLOSED ->
                         "A person has closed this write as it stood. "
-                                + (mayStand ? "It may have happened" : "It did not happen")
+                                + (mayStand ? "It stands, or may stand" : "It did not happen")
                                 + "; do not repeat it unless a person asks you to.";
                     case COMPLETED, FAILED -> "This write did not happen. " + whyNot(run, write);
                 }

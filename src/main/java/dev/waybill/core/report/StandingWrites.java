@@ -81,7 +81,9 @@ public final class StandingWrites {
 
     private static StepState stateOf(Run run, Operation write) {
         StepState state = StepState.of(run, write.key());
-        return write.contradiction() == null && !write.endedInAToolsError() && CERTAIN.contains(state) ? state : StepState.UNKNOWN;
+        return write.contradiction() == null && !write.endedInAToolsError() && CERTAIN.contains(state)
+                ? state
+                : StepState.UNKNOWN;
     }
 
     /** Its last call that may have been applied. The time lies within the run's own, by which searches find it. */

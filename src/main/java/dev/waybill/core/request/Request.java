@@ -2,6 +2,7 @@ package dev.waybill.core.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -105,15 +106,16 @@ public sealed interface Request {
 
         @Override
         public Request with(Map<String, JsonNode> parts, WireFormat wire) throws EvaluationException {
-            if (opaque != null) {
-                throw new EvaluationException("its content is neither JSON nor a form; have its caller send it anew");
-            }
             JsonNode newQuery = parts.get("query");
             JsonNode newForm = parts.get("form");
             JsonNode newBody = parts.get("body");
-            Http request = newQuery == null ? this : withQuery(UrlEncoding.query(newQuery));
+            Http request = newQuery == null
+                    ? this
+                    : withQuery(UrlEncoding.revised(query, UTF_8, newQuery, UrlEncoding::query));
             if (newForm != null) {
-                var withForm = new Http(method, path, request.query, headers, null, wire.form(newForm));
+                String fields = UrlEncoding.revised(
+                        requireNonNullElse(form, ""), HttpBodies.charsetOf(this), newForm, wire::form);
+                var withForm = new Http(method, path, request.query, headers, null, fields);
                 return typed == null
                         ? HttpBodies.inCharset(withForm, null)
                         : withForm.withHeader(MediaType.HEADER, MediaType.FORM);

@@ -72,9 +72,12 @@ public record Revision(
         return !key.undoes() && !run.workflow().guarded();
     }
 
-    /** A wait has no request, and neither has a list that could not be built. */
+    /** A wait has no request, and neither has a list that could not be built. What the guard took as mere bytes has no parts. */
     public static boolean takesParts(Run run, OperationKey key) {
-        return !run.operation(key).isLocal() && !key.isAListIn(run.workflow().plan());
+        Operation operation = run.operation(key);
+        return !operation.isLocal()
+                && !key.isAListIn(run.workflow().plan())
+                && !(operation.frozen().request() instanceof Request.Http http && http.opaque() != null);
     }
 
     /** By their names. */

@@ -1,5 +1,6 @@
 package dev.waybill.service.cases;
 
+import dev.waybill.core.guard.Forwarding;
 import dev.waybill.core.mask.Mask;
 import dev.waybill.core.report.CaseReport;
 import dev.waybill.core.report.RunReport;
@@ -44,7 +45,9 @@ public record CaseRow(
                 run.accepted().client(),
                 shows
                         ? Json.object()
-                        : Mask.of(run).json(mainFacts(run.accepted().input())),
+                        : Mask.of(run)
+                                .json(mainFacts(Forwarding.gistOf(
+                                        report.workflow(), run.accepted().input()))),
                 Escalation.of(found),
                 CaseView.permitted(report, run, found, client));
     }

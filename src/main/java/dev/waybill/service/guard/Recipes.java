@@ -82,7 +82,8 @@ public class Recipes {
         Setup live = setup.get();
         Listing listing = in(live, destination);
         Guard guard = live.guards().get(destination);
-        if (guard == null) {
+        // A path may name a person.
+        if (guard == null || !client.mayResolve(guard.settings().owner())) {
             return listing;
         }
         flush();

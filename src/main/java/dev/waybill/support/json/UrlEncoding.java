@@ -5,8 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -71,6 +77,40 @@ public final class UrlEncoding {
         JsonNode replaced = decode(added);
         String kept = without(form, (name, value) -> replaced.has(name));
         return kept.isEmpty() || added.isEmpty() ? kept + added : kept + "&" + added;
+    }
+
+    /**
+     * The query or form with these fields in place of its own, and in UTF-8. What stays keeps its place and its spelling, and a repeated name stays repeated.
+     *
+     * @param encoding for what is new
+     */
+    public static String revised(
+            String encoded, Charset charset, JsonNode fields, Function<JsonNode, String> encoding) {
+        JsonNode before = decode(encoded, charset);
+        var unused = new LinkedHashMap<String, Deque<JsonNode>>();
+        fields.forEachEntry((name, value) -> unused.put(
+                name,
+                new ArrayDeque<>(
+                        before.path(name).isArray()
+                                        && value.isArray()
+                                        && value.valueStream().noneMatch(JsonNode::isContainer)
+                                ? value.valueStream().toList()
+                                : List.of(value))));
+        var pairs = new ArrayList<String>();
+        for (String pair : encoded.split("&", -1)) {
+            decode(pair, charset).forEachEntry((name, old) -> {
+                JsonNode value = unused.containsKey(name) ? unused.get(name).poll() : null;
+                if (value != null) {
+                    pairs.add(
+                            value.equals(old) && charset.equals(UTF_8)
+                                    ? pair
+                                    : encoding.apply(Json.object().set(name, value)));
+                }
+            });
+        }
+        unused.forEach((name, values) ->
+                values.forEach(value -> pairs.add(encoding.apply(Json.object().set(name, value)))));
+        return pairs.stream().filter(pair -> !pair.isEmpty()).collect(Collectors.joining("&"));
     }
 
     /** @param unwanted is given each name and value, decoded */

@@ -83,7 +83,10 @@ class McpGuardTest {
                         .map(n ->
                                 call("fail", "{\"n\": " + n + "}").path("_meta").has("waybill/duplicate")))
                 .containsExactly(true, false);
-        assertThat(s.as("admin").get("/v1/writes?destination=" + guard.name()).json().path("items"))
+        assertThat(s.as("admin")
+                        .get("/v1/writes?destination=" + guard.name())
+                        .json()
+                        .path("items"))
                 .extracting(write -> write.path("state").asString())
                 .containsExactly("unknown", "unknown");
     }

@@ -1,6 +1,5 @@
 package dev.waybill.service.webhooks;
 
-import dev.waybill.testing.RunView;
 import static dev.waybill.testing.Steps.write;
 import static dev.waybill.tools.sandbox.Behaviour.json;
 import static dev.waybill.tools.sandbox.Behaviour.status;
@@ -18,6 +17,7 @@ import dev.waybill.definition.expression.Vocabulary;
 import dev.waybill.support.json.Json;
 import dev.waybill.support.json.UrlEncoding;
 import dev.waybill.testing.Api;
+import dev.waybill.testing.RunView;
 import dev.waybill.testing.Scenario;
 import dev.waybill.testing.TestNode;
 import java.util.Base64;
@@ -130,7 +130,11 @@ class WebhookFormatsTest {
 
         assertThat(s.as("admin").get("/v1/runs?workflow=" + s.name).json().path("items"))
                 .singleElement()
-                .satisfies(run -> assertThat(s.until(run.path("id").asString(), RunView::atRest).json().at("/input/action").asString()).isEqualTo("opened"));
+                .satisfies(run -> assertThat(s.until(run.path("id").asString(), RunView::atRest)
+                                .json()
+                                .at("/input/action")
+                                .asString())
+                        .isEqualTo("opened"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.waybill.entry.console.view.cases;
 import dev.waybill.core.report.CaseReport;
 import dev.waybill.core.review.CaseAction;
 import dev.waybill.core.review.CaseKind;
+import dev.waybill.definition.guard.GuardWorkflows;
 import dev.waybill.entry.console.view.JsonText;
 import dev.waybill.entry.console.view.Words;
 import java.util.List;
@@ -50,7 +51,12 @@ public final class CaseTitles {
 
     /** {@code step “charge”}, or {@code the undo of step “charge”} */
     static String subject(CaseReport found) {
-        return (found.undo() ? "the undo of " : "") + "step “" + found.step() + "”";
+        return (found.undo() ? "the undo of " : "") + step(found);
+    }
+
+    /** A guarded run's one step has no name that anyone chose. */
+    static String step(CaseReport found) {
+        return found.workflow().startsWith(GuardWorkflows.PREFIX) ? "the write" : "step “" + found.step() + "”";
     }
 
     /** {@code step “pay”}, or {@code steps “pay” and “mail”} */
