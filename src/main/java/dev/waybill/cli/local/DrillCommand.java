@@ -23,7 +23,6 @@ import dev.waybill.tools.drill.checks.Observation;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -79,8 +78,8 @@ public final class DrillCommand extends Subcommand {
     @Option(names = "--yes", description = "Make the writes without asking.")
     private boolean yes;
 
-    @Option(names = "--junit", paramLabel = "FILE", description = "Also write the verdicts there, as JUnit XML.")
-    private @Nullable Path junit;
+    @Mixin
+    private JUnitOption junit = new JUnitOption();
 
     @Option(names = "--strict", description = "Fail also when something is not verifiable.")
     private boolean strict;
@@ -104,7 +103,7 @@ public final class DrillCommand extends Subcommand {
     public Exit run() throws InvalidHomeException {
         DrillPlan plan = plan();
         var story = new DrillText(screen(), plan);
-        requirePlaceForJUnit();
+        junit.requirePlace();
         story.warning();
         requireConsent();
 
@@ -150,13 +149,6 @@ public final class DrillCommand extends Subcommand {
     }
 
     /** Found out now, and not after the writes. */
-    private void requirePlaceForJUnit() {
-        Path folder = junit == null ? null : junit.toAbsolutePath().getParent();
-        if (junit != null && (folder == null || !Files.isDirectory(folder) || Files.isDirectory(junit))) {
-            throw new CommandException(Exit.FAILED, "Cannot write " + junit + ": name a file in a folder that exists.");
-        }
-    }
-
     private void requireConsent() {
         if (yes) {
             return;
@@ -179,13 +171,7 @@ public final class DrillCommand extends Subcommand {
 
     private Exit conclude(DrillReport findings, DrillText story) {
         story.findings(findings);
-        if (junit != null) {
-            try {
-                Files.writeString(junit, JUnitReport.of(findings));
-            } catch (IOException e) {
-                throw CommandException.cannot("write " + junit, e);
-            }
-        }
+        junit.write(JUnitReport.of(findings));
         if (findings.count(Observation.Broken.class) > 0) {
             return Exit.BROKEN_CLAIM;
         }

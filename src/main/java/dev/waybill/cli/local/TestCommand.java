@@ -14,13 +14,9 @@ import dev.waybill.tools.test.TestFiles;
 import dev.waybill.tools.test.TestResult;
 import dev.waybill.tools.test.TestRunner;
 import dev.waybill.tools.test.WorkflowTest;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,27 +44,19 @@ public final class TestCommand extends Subcommand {
     @Option(names = "--name", paramLabel = "TEXT", description = "Run only the tests that have this in their name.")
     private String name = "";
 
-    @Option(names = "--junit", paramLabel = "FILE", description = "Also write the results there, as JUnit XML.")
-    private @Nullable Path junit;
+    @Mixin
+    private JUnitOption junit = new JUnitOption();
 
     @Override
     public Exit run() throws InvalidHomeException {
+        junit.requirePlace();
         Setup setup = options.home().read(options.properties());
         List<TestResult> results = run(setup, chosen(setup));
         long failed = results.stream().filter(result -> !result.passed()).count();
         screen().heading(Counts.of(results.size(), "test") + ": " + (results.size() - failed) + " passed, " + failed
                 + " failed.");
-        if (junit != null) {
-            try {
-                Files.writeString(
-                        junit,
-                        JUnitXml.of(
-                                "waybill test",
-                                results.stream().map(TestResult::forJUnit).toList()));
-            } catch (IOException e) {
-                throw CommandException.cannot("write " + junit, e);
-            }
-        }
+        junit.write(JUnitXml.of(
+                "waybill test", results.stream().map(TestResult::forJUnit).toList()));
         return failed == 0 ? Exit.DONE : Exit.FAILED;
     }
 

@@ -43,8 +43,10 @@ class CamelConnector implements Connector {
     private final ProducerTemplate producer;
     private final Deadlines deadlines;
     private final LiveSetup setup;
+    private final RouteGate gate;
 
-    CamelConnector(ProducerTemplate producer, Deadlines deadlines, LiveSetup setup) {
+    CamelConnector(ProducerTemplate producer, Deadlines deadlines, LiveSetup setup, RouteGate gate) {
+        this.gate = gate;
         this.setup = setup;
         this.producer = producer;
         this.deadlines = deadlines;
@@ -66,29 +68,8 @@ class CamelConnector implements Connector {
 
     @Override
     public Delivery send(OutboundCall outbound) {
-        Request.Route request = (Request.Route) outbound.request();
-        CamelContext camel = producer.getCamelContext();
-        Endpoint endpoint = camel.getEndpoint(request.endpoint());
-        if (camel.getRoutes().stream()
-                .noneMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(endpoint.getEndpointBaseUri()))) {
-            return Delivery.of(CallResult.Fault.neverLeft("no Camel route consumes " + request.endpoint()));
-        }
-        Semaphore room =
-                threadsByRoute.computeIfAbsent(request.endpoint(), route -> new Semaphore(MAX_CALLS_OF_A_ROUTE));
-
         var leftRunning = new AtomicBoolean();
-        Supplier<CallResult> call = () -> {
-            if (!room.tryAcquire()) {
-                return FULL;
-            }
-            try {
-                Exchange done = producer.send(endpoint, ExchangePattern.InOnly, exchange -> fill(exchange, outbound));
-                leftRunning.set(done.getException(ExchangeTimedOutException.class) != null);
-                return RouteAnswers.read(done, outbound);
-            } finally {
-                room.release();
-            }
-        };
+        Supplier<CallResult> call = () -> gate.pass(outbound.timeout(), () -> call(outbound, leftRunning));
         if (outbound.reads()) {
             return Delivery.of(deadlines.within(outbound, call));
         }
@@ -101,6 +82,27 @@ class CamelConnector implements Connector {
                                 : CompletableFuture.completedFuture(callResult)),
                 started.interrupt());
         return deadlines.await(outbound, write).map(Delivery::of).orElse(write);
+    }
+
+    private CallResult call(OutboundCall outbound, AtomicBoolean leftRunning) {
+        String uri = ((Request.Route) outbound.request()).endpoint();
+        CamelContext camel = producer.getCamelContext();
+        Endpoint endpoint = camel.getEndpoint(uri);
+        if (camel.getRoutes().stream()
+                .noneMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(endpoint.getEndpointBaseUri()))) {
+            return CallResult.Fault.neverLeft("no Camel route consumes " + uri);
+        }
+        Semaphore room = threadsByRoute.computeIfAbsent(uri, route -> new Semaphore(MAX_CALLS_OF_A_ROUTE));
+        if (!room.tryAcquire()) {
+            return FULL;
+        }
+        try {
+            Exchange done = producer.send(endpoint, ExchangePattern.InOnly, exchange -> fill(exchange, outbound));
+            leftRunning.set(done.getException(ExchangeTimedOutException.class) != null);
+            return RouteAnswers.read(done, outbound);
+        } finally {
+            room.release();
+        }
     }
 
     private static void fill(Exchange exchange, OutboundCall outbound) {

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ErrorHandlerFactory;
+import org.apache.camel.ExtendedCamelContext;
 import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.ModelCamelContext;
@@ -30,7 +32,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** The plain Camel routes of the home. A file keeps running through a reload, unless it or a file that it may read has changed. */
+/** The plain Camel routes of the home. A file keeps running through a reload, unless it or a file that it may use has changed. */
 @Component
 public class UserRoutes {
     /** Camel would not have a file. The message names it. */
@@ -58,6 +60,7 @@ public class UserRoutes {
     private final Map<Setup.CamelFile, List<RoutesBuilder>> running = new LinkedHashMap<>();
 
     private final Library library;
+    private final RouteGate gate;
 
     /** The beans that the files declare, and the file of each. */
     private final SimpleRegistry declared = new SimpleRegistry();
@@ -67,8 +70,15 @@ public class UserRoutes {
     /** When each of the other files in the routes' folder was last changed. */
     private Map<Path, Long> beside = Map.of();
 
-    UserRoutes(CamelContext camel, HttpClients clients, LiveSetup setup, Environment properties, LoggingSystem logging)
+    UserRoutes(
+            CamelContext camel,
+            HttpClients clients,
+            LiveSetup setup,
+            Environment properties,
+            LoggingSystem logging,
+            RouteGate gate)
             throws InvalidHomeException {
+        this.gate = gate;
         this.camel = camel;
         library = setup.library();
         var registry = new DefaultRegistry(new LedgerlessBeans(camel.getRegistry()));
@@ -82,30 +92,38 @@ public class UserRoutes {
     /** Runs exactly these files, or else those that ran before. */
     public synchronized void replaceWith(List<Setup.CamelFile> files) throws RefusedException {
         List<Setup.CamelFile> before = List.copyOf(running.keySet());
+        Map<Path, Long> now = Library.filesBeside(library.routes()).stream()
+                .collect(Collectors.toMap(file -> file, file -> file.toFile().lastModified()));
+        // Any route may have read such a file, or taken a bean from it, when it started.
+        List<Setup.CamelFile> kept = now.equals(beside) && sharedOf(files).equals(sharedOf(before)) ? files : List.of();
+        Runnable open = kept.containsAll(before) ? () -> {} : gate.shut();
         Thread thread = Thread.currentThread();
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(library);
         try {
-            // Any route may have read such a file when it started.
-            Map<Path, Long> now = Library.filesBeside(library.routes()).stream()
-                    .collect(
-                            Collectors.toMap(file -> file, file -> file.toFile().lastModified()));
-            if (!now.equals(beside)) {
-                stopAllBut(List.of());
+            stopAllBut(kept);
+            for (Setup.CamelFile file : files) {
+                if (!running.containsKey(file)) {
+                    start(file);
+                }
             }
-            change(files);
             beside = now;
         } catch (RefusedException e) {
+            stopAllBut(kept.isEmpty() ? kept : before);
             restore(before);
             throw e;
         } finally {
             thread.setContextClassLoader(own);
+            open.run();
         }
     }
 
+    private static List<Setup.CamelFile> sharedOf(List<Setup.CamelFile> files) {
+        return files.stream().filter(Setup.CamelFile::shared).toList();
+    }
+
     /** One of them may need a file that has gone since, which must not keep the others from running. */
-    private void restore(List<Setup.CamelFile> files) throws RefusedException {
-        stopAllBut(files);
+    private void restore(List<Setup.CamelFile> files) {
         for (Setup.CamelFile file : files) {
             try {
                 if (!running.containsKey(file)) {
@@ -125,19 +143,12 @@ public class UserRoutes {
         }
     }
 
-    private void change(List<Setup.CamelFile> files) throws RefusedException {
-        stopAllBut(files);
-        for (Setup.CamelFile file : files) {
-            if (!running.containsKey(file)) {
-                start(file);
-            }
-        }
-    }
-
     /** A file that Camel refuses leaves nothing behind. */
     private void start(Setup.CamelFile file) throws RefusedException {
         Set<String> others = Set.copyOf(declared.keySet());
         running.put(file, List.of());
+        ExtendedCamelContext extension = camel.getCamelContextExtension();
+        ErrorHandlerFactory usual = extension.getErrorHandlerFactory();
         Throwable failure = null;
         try {
             List<RoutesBuilder> builders = read(camel, file);
@@ -148,6 +159,8 @@ public class UserRoutes {
         } catch (Exception | LinkageError e) {
             failure = e;
         }
+        // Camel would hand a file's errorHandler on to the files after it, whose writes it would then repeat.
+        extension.setErrorHandlerFactory(usual);
         declared.keySet().stream().filter(bean -> !others.contains(bean)).forEach(bean -> fileOfBean.put(bean, file));
         if (failure != null) {
             stop(file);
@@ -163,16 +176,22 @@ public class UserRoutes {
 
     /** Stopping a route waits for the exchanges that are in it. */
     private void stop(Setup.CamelFile file) throws RefusedException {
+        var model = (ModelCamelContext) camel;
         try {
             for (RoutesBuilder builder : requireNonNull(running.remove(file))) {
                 for (RouteDefinition route :
                         ((RouteBuilder) builder).getRouteCollection().getRoutes()) {
                     if (route.getId() != null) {
-                        ((ModelCamelContext) camel).removeRouteDefinition(route);
+                        model.removeRouteDefinition(route);
                     }
                 }
             }
             declared.keySet().removeIf(bean -> fileOfBean.remove(bean, file));
+            if (file.shared()) {
+                // Such files all stop together, and Waybill has none of these itself.
+                model.getRouteConfigurationDefinitions().clear();
+                model.removeRouteTemplateDefinitions("*");
+            }
             // It would keep the DataSource that it found when it was made.
             camel.removeComponent("sql");
         } catch (Exception e) {

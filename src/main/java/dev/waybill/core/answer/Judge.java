@@ -130,6 +130,14 @@ public final class Judge {
                     .showing(new Finding.Done(Json.NULL, null, false), answer.reason() + ", so it is gone");
         }
         if (!judged.byRule()
+                && action.call() instanceof Call.Route
+                && operation.risk().writes()
+                && response.stated() == null
+                && !response.successful()) {
+            return answer.as(
+                    Outcome.UNKNOWN, answer.reason() + " in the last call of its route, which may have done more");
+        }
+        if (!judged.byRule()
                 && forwarded
                 && action.call() instanceof Call.Mcp
                 && response.status() == Call.Mcp.TOOLS_ERROR) {

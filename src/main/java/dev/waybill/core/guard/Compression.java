@@ -8,7 +8,7 @@ import java.util.zip.GZIPInputStream;
 /** The guard sends a compressed body on as it came, but has to see what it says: gzip stamps each try with its time. */
 public final class Compression {
     /** As for a body that is not compressed. */
-    private static final int MAX_BYTES = 1 << 20;
+    public static final int MAX_BYTES = 1 << 20;
 
     /** What working with such a body may take, however small it comes. */
     public static final long MEMORY = 8L * MAX_BYTES;
@@ -25,17 +25,6 @@ public final class Compression {
     public static boolean isDeclaredIn(Map<String, String> headers) {
         String coding = headers.get("content-encoding");
         return coding != null && coding.matches("(?i)(x-)?gzip");
-    }
-
-    /** For bytes that nothing describes. Those that are not whole gzip within the limit stay as they are. */
-    public static byte[] undoneIfGzip(byte[] content) {
-        try {
-            return content.length > 1 && ((content[0] & 0xff) | (content[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC
-                    ? inflated(content)
-                    : content;
-        } catch (IllegalArgumentException | TooLargeException other) {
-            return content;
-        }
     }
 
     /** @throws IllegalArgumentException with advice for the caller */

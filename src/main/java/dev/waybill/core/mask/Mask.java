@@ -25,7 +25,7 @@ public final class Mask {
 
     public static final Mask NONE = new Mask(null);
 
-    private record Hidden(MaskedFields fields, MaskedValues values) {}
+    private record Hidden(MaskedFields fields, MaskedValues values, Base64Text base64) {}
 
     private final @Nullable Hidden hidden;
 
@@ -48,7 +48,7 @@ public final class Mask {
         }
         var fields = new MaskedFields(names);
         return new Mask(new Hidden(
-                fields, sources.apply(new MaskedValueCollector(fields)).values()));
+                fields, sources.apply(new MaskedValueCollector(fields)).values(), new Base64Text()));
     }
 
     public JsonNode json(JsonNode value) {
@@ -85,8 +85,11 @@ public final class Mask {
     /** For what users and destinations wrote. */
     public String text(String text) {
         return hidden != null
-                        && Base64Text.readingsOf(text).stream()
-                                .anyMatch(reading -> !sentence(reading).equals(reading))
+                        && hidden.base64()
+                                .readingsOf(text)
+                                .map(readings -> readings.stream()
+                                        .anyMatch(reading -> !sentence(reading).equals(reading)))
+                                .orElse(true)
                 ? HIDDEN
                 : hide(text, 1);
     }

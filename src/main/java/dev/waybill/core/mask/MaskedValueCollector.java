@@ -16,6 +16,7 @@ import dev.waybill.support.json.MaskedNames;
 import dev.waybill.support.text.Moments;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -29,6 +30,7 @@ final class MaskedValueCollector {
     private static final Pattern TIME = Pattern.compile("\\s*+\\d{4}-\\d\\d-\\d\\d[Tt ]");
 
     private final MaskedFields fields;
+    private final Base64Text base64 = new Base64Text();
     private final Set<String> values = new HashSet<>();
 
     MaskedValueCollector(MaskedFields fields) {
@@ -80,7 +82,7 @@ final class MaskedValueCollector {
     }
 
     MaskedValueCollector from(String text) {
-        Stream.concat(Stream.of(text), Base64Text.readingsOf(text).stream())
+        Stream.concat(Stream.of(text), base64.readingsOf(text).orElse(List.of()).stream())
                 .forEach(reading ->
                         fields.findValues(Decoded.layersOf(reading), (layer, value) -> keep(value.of(layer.text()))));
         return this;

@@ -133,7 +133,14 @@ public final class HttpBodies {
         if (type.isXml()) {
             return body.escaping(XML::escape);
         }
-        return type.name().equals(MediaType.FORM) ? body.escaping(UrlEncoding::escape) : body;
+        Charset charset = requireNonNullElse(type.charset(), UTF_8);
+        // What the charset cannot spell stays as it is, and is refused with the rest of the text.
+        return type.name().equals(MediaType.FORM)
+                ? body.escaping(
+                        text -> charset.canEncode() && charset.newEncoder().canEncode(text)
+                                ? UrlEncoding.escape(text, charset)
+                                : text)
+                : body;
     }
 
     private static Request.Http with(

@@ -38,6 +38,10 @@ final class Rebuild {
     private final OperationKey stopped;
     private final boolean corrected;
     private final Instant now;
+
+    /** Whether it only looks at the way that written items would have gone, and its entries are dropped. */
+    private final boolean trial;
+
     private final List<Entry> entries = new ArrayList<>();
     private final List<OperationKey> unsent = new ArrayList<>();
     private Run run;
@@ -48,6 +52,17 @@ final class Rebuild {
         this.stopped = amendment.key();
         this.corrected = amendment instanceof Entry.Corrected;
         this.now = amendment.at();
+        this.trial = false;
+    }
+
+    /** A trial that goes on from where the other is. */
+    private Rebuild(Rebuild other) {
+        this.before = other.before;
+        this.run = other.run;
+        this.stopped = other.stopped;
+        this.corrected = other.corrected;
+        this.now = other.now;
+        this.trial = true;
     }
 
     /** The amendment, and the entries that follow from it. */
@@ -113,14 +128,22 @@ final class Rebuild {
         if (finished && items.size() != listed.size()) {
             throw Conditions.anotherWayAt(key);
         }
-        if (finished && hasWritten(places)) {
+        if (finished && hasWritten(places) && !trial) {
+            new Rebuild(this).refreshList(stage, key);
             return;
         }
-        relist(stage, key, listed, items);
+        if (!trial) {
+            requireBegunItemsStay(stage, key, listed, items);
+        }
+        if (!items.equals(listed)) {
+            add(new Entry.Listed(now, key.name(), items));
+        }
         for (OperationKey item : requireNonNull(run.places().itemsOf(key))) {
             List<OperationKey> own = run.places().ofItem(stage, item);
-            if (!RunRules.settled(run, own) || (corrected && !hasWritten(own))) {
+            if (trial || !RunRules.settled(run, own) || (corrected && !hasWritten(own))) {
                 refreshOnce(stage, item);
+            } else if (corrected) {
+                new Rebuild(this).refreshOnce(stage, item);
             }
         }
     }
@@ -163,7 +186,8 @@ final class Rebuild {
      * An operation is known by its index, so an item that has begun may be corrected, but has to keep its place. One that is written cannot be
      * corrected, since that looks the same as another item in its place.
      */
-    private void relist(Stage stage, OperationKey key, JsonNode old, JsonNode after) throws EvaluationException {
+    private void requireBegunItemsStay(Stage stage, OperationKey key, JsonNode old, JsonNode after)
+            throws EvaluationException {
         Set<JsonNode> arrived = IntStream.range(0, after.size())
                 .filter(i -> !after.get(i).equals(old.get(i)))
                 .mapToObj(after::get)
@@ -184,9 +208,6 @@ final class Rebuild {
                 throw new EvaluationException(
                         key.withItem(i).name() + " is done, and would not be sent again, so it has to stay as it was");
             }
-        }
-        if (!after.equals(old)) {
-            add(new Entry.Listed(now, key.name(), after));
         }
     }
 

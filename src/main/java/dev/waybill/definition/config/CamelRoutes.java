@@ -2,6 +2,8 @@ package dev.waybill.definition.config;
 
 import dev.waybill.definition.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,22 +24,23 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
 
     private static final Pattern DIRECT = Pattern.compile("direct(?::(?://)?([^?]*))?(?:\\?.*)?");
 
+    /** The entries that the routes of other files may use. */
+    private static final List<String> SHARED = List.of("beans", "dataFormats", "routeConfiguration", "routeTemplate");
+
     static CamelRoutes read(HomeFiles home) {
         var files = new ArrayList<Setup.CamelFile>();
         var endpoints = new TreeMap<String, Location>();
+        var ids = new HashMap<String, Location>();
         List<String> names = home.yamlIn(FOLDER);
         for (String name : names) {
             home.text(name)
                     .ifPresent(text -> Yaml.read(text, home.mistakes().in(name)).ifPresent(document -> {
                         if (document instanceof Yaml.Sequence entries) {
-                            entries.items().forEach(entry -> note(entry, name, endpoints, home.mistakes()));
-                            files.add(new Setup.CamelFile(
-                                    name,
-                                    text,
-                                    entries.items().stream()
-                                            .flatMap(entry -> directNameOf(entry).stream())
-                                            .map(own -> "direct:" + own)
-                                            .collect(Collectors.toSet())));
+                            for (Yaml entry : entries.items()) {
+                                noteEndpoint(entry, name, endpoints, home.mistakes());
+                                noteId(entry, name, ids, home.mistakes());
+                            }
+                            files.add(fileOf(name, text, entries.items()));
                         } else {
                             home.mistakes()
                                     .add(
@@ -46,10 +49,36 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                         }
                     }));
         }
+        files.sort(Comparator.comparing(file -> !file.shared()));
         return new CamelRoutes(List.copyOf(files), endpoints.keySet(), files.size() == names.size());
     }
 
-    private static void note(Yaml entry, String file, Map<String, Location> endpoints, Mistakes mistakes) {
+    private static Setup.CamelFile fileOf(String name, String text, List<Yaml> entries) {
+        return new Setup.CamelFile(
+                name,
+                text,
+                entries.stream()
+                        .flatMap(entry -> directNameOf(entry).stream())
+                        .map(own -> "direct:" + own)
+                        .collect(Collectors.toSet()),
+                entries.stream()
+                        .anyMatch(entry -> SHARED.stream()
+                                .anyMatch(kind -> child(entry, kind).isPresent())));
+    }
+
+    /** Camel would put the later route in the earlier one's place. */
+    private static void noteId(Yaml entry, String file, Map<String, Location> ids, Mistakes mistakes) {
+        Optional<Yaml> written = child(entry, "route").flatMap(route -> child(route, "id"));
+        written.flatMap(CamelRoutes::text).ifPresent(id -> {
+            var origin = new Location(file, written.get().line());
+            Location first = ids.putIfAbsent(id, origin);
+            if (first != null) {
+                mistakes.add(origin, "the route at " + first + " already has the id " + id + "; rename one of them");
+            }
+        });
+    }
+
+    private static void noteEndpoint(Yaml entry, String file, Map<String, Location> endpoints, Mistakes mistakes) {
         Optional<Yaml> from = from(entry);
         from.flatMap(CamelRoutes::directName).ifPresent(name -> {
             var origin = new Location(file, from.get().line());

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.core.env.PropertySource;
 
@@ -21,7 +22,7 @@ import org.springframework.core.env.PropertySource;
  * @param workflows by name, in order of name
  * @param workflowFiles by the workflow's name, relative to the home
  * @param guards by the destination's name
- * @param camelRoutes the files in {@code routes/camel}
+ * @param camelRoutes the files in {@code routes/camel}, in the order in which they start
  * @param properties the properties file and the command line, strongest first, for Spring's own settings
  * @param digests of the values in each group of properties, such as {@code waybill.destinations.crm}, to tell which have changed
  */
@@ -38,8 +39,16 @@ public record Setup(
     /**
      * @param name relative to the home
      * @param endpoints each {@code direct:NAME} that it consumes
+     * @param shared whether it declares what the routes of other files may use, such as beans
      */
-    public record CamelFile(String name, String text, Set<String> endpoints) {}
+    public record CamelFile(String name, String text, Set<String> endpoints, boolean shared) {
+        /** Whether it has a placeholder for this property, or for one beneath it. */
+        public boolean reads(String properties) {
+            return Pattern.compile("\\{\\{[?!]?" + Pattern.quote(properties) + "[.:?}]")
+                    .matcher(text)
+                    .find();
+        }
+    }
 
     /** All that can have new runs, by name: the files' workflows, and the guard's. */
     public Map<String, Workflow> withGuards() {

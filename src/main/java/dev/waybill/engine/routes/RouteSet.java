@@ -1,5 +1,6 @@
 package dev.waybill.engine.routes;
 
+import dev.waybill.connector.camel.OwnRoutes;
 import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Version;
 import dev.waybill.definition.workflow.Action;
@@ -24,13 +25,11 @@ record RouteSet(RouteBuilder builder, Version version, Workflow workflow, Map<Ve
     }
 
     RouteDefinition entrance() {
-        return builder.from(entranceUri()).routeId(version + origins()).streamCache("false");
+        return OwnRoutes.own(builder.from(entranceUri()), version + origins());
     }
 
     RouteDefinition route(String name) {
-        return builder.from(uriOf(name))
-                .routeId(version + origins() + "/" + name)
-                .streamCache("false");
+        return OwnRoutes.own(builder.from(uriOf(name)), version + origins() + "/" + name);
     }
 
     String uriOf(String name) {

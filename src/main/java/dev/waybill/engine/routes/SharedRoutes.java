@@ -1,5 +1,6 @@
 package dev.waybill.engine.routes;
 
+import static dev.waybill.connector.camel.OwnRoutes.own;
 import static dev.waybill.engine.routes.Labels.asking;
 import static dev.waybill.engine.routes.Labels.doing;
 import static dev.waybill.engine.routes.Labels.ofTheAttempt;
@@ -29,7 +30,7 @@ final class SharedRoutes extends RouteBuilder {
         errorHandler(noErrorHandler());
 
         // spotless:off
-        from(UNSETTLED).routeId("waybill/unsettled").streamCache("false")
+        own(from(UNSETTLED), "waybill/unsettled")
             .choice()
                 .when(ofTheAttempt("it has an open case", AttemptContext::waitsForAPerson))
                     .stop()
@@ -45,7 +46,7 @@ final class SharedRoutes extends RouteBuilder {
                     .throwException(new Unsettled())
             .end();
 
-        from(GIVE_UP).routeId("waybill/give-up").streamCache("false")
+        own(from(GIVE_UP), "waybill/give-up")
             .choice()
                 .when(asking("the rules allow no further attempt", exchange -> causeOf(exchange) instanceof Unsettled))
                     .process(doing("open a case, or begin to compensate", transitions::giveUp))
@@ -53,7 +54,7 @@ final class SharedRoutes extends RouteBuilder {
                     .process(doing("reload the run", exchange -> RunSession.of(exchange).fail(causeOf(exchange))))
             .end();
 
-        from(FINISH).routeId("waybill/finish").streamCache("false")
+        own(from(FINISH), "waybill/finish")
             .process(doing("complete the run", transitions::finish));
         // spotless:on
     }

@@ -1,5 +1,6 @@
 package dev.waybill.entry.jms;
 
+import static dev.waybill.connector.camel.OwnRoutes.own;
 import static dev.waybill.engine.routes.Labels.asking;
 import static dev.waybill.engine.routes.Labels.doing;
 
@@ -52,13 +53,13 @@ public class RequestRoute extends RouteBuilder {
         // A session that has failed cannot be tried again; the broker hands the message out anew.
         onException(JMSException.class).maximumRedeliveries(0);
 
-        submit(from(requests(SMALL, MAX_CONSUMERS)).routeId(IDS.get(0)));
-        submit(from(requests("NOT (" + SMALL + ")", 1)).routeId(IDS.get(1)));
+        submit(own(from(requests(SMALL, MAX_CONSUMERS)), IDS.get(0)));
+        submit(own(from(requests("NOT (" + SMALL + ")", 1)), IDS.get(1)));
     }
 
     private void submit(RouteDefinition route) {
         // spotless:off
-        route.autoStartup(false).streamCache("false")
+        route.autoStartup(false)
             .process(doing("start its run, find the one that it repeats, or signal it", messages::submit))
             .filter(asking("it is refused", messages::isRefused))
                 .process(doing("keep a dead letter, and answer with the problem", messages::keepLetter))

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -105,6 +106,7 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
         endpoint.setFilter(file -> file.isDirectory()
                 ? !Files.isSymbolicLink(pathOf(file)) && !taken.is(pathOf(file), lock.root)
                 : !NO_MESSAGE.matcher(file.getFileNameOnly()).matches()
+                        && lock.canName(file.getFile())
                         && lock.isQuiet(pathOf(file), QUIET)
                         && !heldUp.getAsBoolean());
         endpoint.setExclusiveReadLockStrategy(lock);
@@ -128,12 +130,26 @@ final class FolderLock implements GenericFileExclusiveReadLockStrategy<File> {
                 && exchange.getMessage().getBody() instanceof GenericFile<?> file) {
             Path kept = Files.createDirectories(pathOf(file).resolveSibling(".camel"))
                     .resolve(file.getFileNameOnly());
+            if (Files.exists(kept) && Files.mismatch(kept, pathOf(file)) >= 0) {
+                kept = kept.resolveSibling(UUID.randomUUID() + "-" + file.getFileNameOnly());
+            }
             Files.copy(pathOf(file), kept, StandardCopyOption.REPLACE_EXISTING, LinkOption.NOFOLLOW_LINKS);
         }
     }
 
     static Path pathOf(GenericFile<?> file) {
         return Path.of(file.getAbsoluteFilePath());
+    }
+
+    /** Camel takes a backslash for a folder's end, and Java cannot open a file whose name it could not decode. */
+    private boolean canName(File file) {
+        String name = file.getName();
+        boolean can = !name.contains("\\") && (name.indexOf('\uFFFD') < 0 || file.exists());
+        if (!can) {
+            failures.accept(new IOException(
+                    name + " is left, since its name has a backslash or is not in the node's encoding; rename it"));
+        }
+        return can;
     }
 
     private boolean isQuiet(Path file, Duration time) {

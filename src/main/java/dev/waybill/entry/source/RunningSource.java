@@ -1,5 +1,6 @@
 package dev.waybill.entry.source;
 
+import static dev.waybill.connector.camel.OwnRoutes.own;
 import static dev.waybill.engine.routes.Labels.doing;
 
 import dev.waybill.definition.source.ComponentRules;
@@ -106,9 +107,7 @@ final class RunningSource {
             try {
                 RouteBuilder.addRoutes(
                         camel,
-                        routes -> routes.from(messages)
-                                .routeId(routeId)
-                                .streamCache("false")
+                        routes -> own(routes.from(messages), routeId)
                                 .errorHandler(routes.noErrorHandler())
                                 .process(doing(
                                         "start its run, find the one that it repeats, or keep a dead letter",

@@ -3,6 +3,7 @@ package dev.waybill.service.admin;
 import static dev.waybill.service.Refusal.Kind.INVALID;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.waybill.connector.camel.OfflineCamel;
 import dev.waybill.connector.camel.UserRoutes;
 import dev.waybill.core.audit.AuditAction;
@@ -55,6 +56,7 @@ public class Reloads {
     private final Follower sources;
     private final Settings atStart;
     private final Map<String, Integer> guardPortsAtStart;
+    private final Map<String, Long> digestsAtStart;
     private final Definitions definitions;
     private final UserRoutes userRoutes;
     private final Memory memory;
@@ -78,6 +80,7 @@ public class Reloads {
         this.live = live;
         this.atStart = live.settings();
         this.guardPortsAtStart = live.get().guardPorts();
+        this.digestsAtStart = live.get().digests();
         this.definitions = definitions;
         this.userRoutes = userRoutes;
         this.memory = memory;
@@ -206,6 +209,13 @@ public class Reloads {
                 names.add("waybill.pools." + name + ".workers");
             }
         });
+        // Camel fills its placeholders from the properties that the node started with.
+        new TreeSet<>(Sets.union(digestsAtStart.keySet(), setup.digests().keySet()))
+                .stream()
+                        .filter(group -> !Objects.equals(
+                                digestsAtStart.get(group), setup.digests().get(group)))
+                        .filter(group -> setup.camelRoutes().stream().anyMatch(file -> file.reads(group)))
+                        .forEach(names::add);
         return names;
     }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.service.outbox;
 
+import static dev.waybill.connector.camel.OwnRoutes.own;
 import static dev.waybill.engine.routes.Labels.asking;
 import static dev.waybill.engine.routes.Labels.doing;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -47,7 +48,7 @@ class OutboxRoute extends RouteBuilder {
         errorHandler(noErrorHandler());
 
         // spotless:off
-        from(URI).routeId("waybill/outbox").streamCache("false")
+        own(from(URI), "waybill/outbox")
             .choice()
                 .when(asking("it is an event", exchange -> isFor(QueueNames.EVENTS, exchange)))
                     .process(doing("address it", OutboxRoute::address))
@@ -61,7 +62,7 @@ class OutboxRoute extends RouteBuilder {
             .end();
 
         // The header CamelJmsDestination has the request's own JMSReplyTo.
-        from("direct:waybill/replies").routeId("waybill/replies").streamCache("false")
+        own(from("direct:waybill/replies"), "waybill/replies")
             .process(doing("address it", OutboxRoute::address))
             .doTry()
                 .to("jms:queue:reply-to?explicitQosEnabled=true&timeToLive=" + REPLY_LIFE.toMillis())

@@ -38,7 +38,11 @@ public final class UrlEncoding {
 
     /** Every character but RFC 3986's unreserved ones is escaped, so the text is safe in any part of a URL. */
     public static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
+        return escape(text, UTF_8);
+    }
+
+    public static String escape(String text, Charset charset) {
+        return URLEncoder.encode(text, charset).replace("+", "%20").replace("*", "%2A");
     }
 
     /** For a part of a path, where {@code +} stands for itself. */

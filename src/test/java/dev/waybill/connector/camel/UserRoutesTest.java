@@ -1,6 +1,7 @@
 package dev.waybill.connector.camel;
 
 import static dev.waybill.testing.Steps.step;
+import static dev.waybill.tools.sandbox.Behaviour.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Logger;
@@ -13,6 +14,8 @@ import dev.waybill.testing.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -115,5 +118,100 @@ class UserRoutesTest {
                         .at("/result/0/name")
                         .asString())
                 .isEqualTo("template1");
+    }
+
+    @Test
+    void aFilesErrorHandlerRepeatsNoWriteOfAnotherFile() {
+        String handler = "- errorHandler: {defaultErrorHandler: {redeliveryPolicy: {maximumRedeliveries: 2}}}\n";
+        node.home().write("routes/camel/a.yaml", handler + route("direct:other", "- log: a"));
+        node.home().write(FILE, route("direct:own", post("a")));
+        s.world.script("POST a", status(500));
+
+        s.steps(step("own", "route: direct:own")).finish().openCase("unknown-outcome");
+
+        assertThat(s.world.visits()).hasSize(1);
+    }
+
+    @Test
+    void aConfigurationForAllRoutesReachesTheHomesButNotWaybillsAndGoesWithItsFile() {
+        node.home().write("routes/camel/z.yaml", """
+                - routeConfiguration:
+                    interceptFrom:
+                      - interceptFrom:
+                          steps:
+                            - setBody: {constant: intercepted}
+                            - stop: {}
+                """);
+        node.home().write(FILE, route("direct:own", "- setBody: {constant: plain}"));
+        s.steps(step("own", "route: direct:own"));
+        assertThat(s.finish().step("own").path("result").asString()).isEqualTo("intercepted");
+
+        node.home().delete("routes/camel/z.yaml");
+
+        assertThat(s.reload()
+                        .finish(s.name + "-again", "{}")
+                        .step("own")
+                        .path("result")
+                        .asString())
+                .isEqualTo("plain");
+    }
+
+    @Test
+    void aRouteGetsTheBeanOfAnotherFileAsItIsNow() {
+        node.home().write(FILE, route("direct:own", "- bean: {ref: word, method: get}"));
+        for (String word : List.of("old", "new")) {
+            node.home().write("routes/camel/z.yaml", """
+                    - beans:
+                        - {name: word, type: java.util.concurrent.atomic.AtomicReference, properties: {plain: %s}}
+                    """.formatted(word));
+
+            assertThat(s.steps(step("own", "route: direct:own"))
+                            .finish(s.name + word, "{}")
+                            .step("own")
+                            .path("result")
+                            .asString())
+                    .isEqualTo(word);
+        }
+    }
+
+    @Test
+    void twoRoutesCannotHaveOneId() {
+        for (String name : List.of("a", "b")) {
+            node.home()
+                    .write(
+                            "routes/camel/" + name + ".yaml",
+                            "- route: {id: same, from: {uri: 'direct:%s', steps: [log: x]}}".formatted(name));
+        }
+
+        assertThat(s.as("admin").post("/v1/reload", "").detail()).contains("a.yaml:1 already has the id same");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {422, 429})
+    void theLastStatusInARouteDoesNotProveThatItWroteNothing(int last) {
+        node.home().write(FILE, route("direct:own", post("a"), post("b?throwExceptionOnFailure=false")));
+        s.world.script("POST b", status(last));
+
+        s.steps(step("own", "route: direct:own")).finish().openCase("unknown-outcome");
+
+        assertThat(s.world.visits("POST a")).hasSize(1);
+    }
+
+    @Test
+    void aReloadSaysThatARoutesPlaceholderNeedsARestart() {
+        node.home().write(FILE, route("direct:own", "- log: '{{shop.url:none}}'"));
+        node.home().configure(Map.of("shop.url", "a", "shop.unread", "b"));
+
+        assertThat(s.as("admin")
+                        .post("/v1/reload", "")
+                        .json()
+                        .path("needsRestart")
+                        .toString())
+                .contains("shop.url")
+                .doesNotContain("unread");
+    }
+
+    private String post(String path) {
+        return "- setHeader: {name: CamelHttpMethod, constant: POST}\n- to: '" + s.world.url() + "/" + path + "'";
     }
 }

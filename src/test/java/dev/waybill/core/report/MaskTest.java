@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,22 +127,44 @@ class MaskTest {
 
     @Test
     void base64IsHiddenWholeIfItsBytesHoldAMaskedValueOrField() throws IOException {
-        var zipped = new ByteArrayOutputStream();
-        try (var zip = new GZIPOutputStream(zipped)) {
-            zip.write("{\"secret\": \"DE02 1203\"}".getBytes(UTF_8));
-        }
         Base64.Encoder base64 = Base64.getEncoder();
         String other = base64.encodeToString("nothing of the kind".getBytes(UTF_8));
 
         assertThat(masked(
                         "{'sent': '%s', 'said': 'DE02 1203 is blocked', 'secret': 'Müller', 'latin': '%s', 'other': '%s'}"
                                 .formatted(
-                                        base64.encodeToString(zipped.toByteArray()),
+                                        zipped("{\"secret\": \"DE02 1203\"}"),
                                         base64.encodeToString("for Zoë Müller".getBytes(ISO_8859_1)),
                                         other)))
                 .isEqualTo(
                         json("{'sent': '***', 'said': '*** is blocked', 'secret': '***', 'latin': '***', 'other': '%s'}"
                                 .formatted(other)));
+    }
+
+    @Test
+    void gzipThatInflatesTooFarIsHiddenUnreadAndOrdinaryGzipAfterItIsNot() throws IOException {
+        String dense = zipped(" ".repeat(1 << 20));
+        String ordinary = zipped("nothing of the kind");
+
+        assertThat(Stream.of(dense, dense, dense, ordinary).map(maskOf("tiger")::text))
+                .containsExactly(dense, dense, "***", ordinary);
+    }
+
+    @Test
+    void theStartOfGzipIsReadAsFarAsItGoes() throws IOException {
+        String whole =
+                zipped("a tiger, and then " + IntStream.range(0, 100).boxed().toList());
+
+        assertThat(maskOf("tiger").text(whole.substring(0, whole.length() - 20)))
+                .isEqualTo("***");
+    }
+
+    private static String zipped(String text) throws IOException {
+        var zipped = new ByteArrayOutputStream();
+        try (var zip = new GZIPOutputStream(zipped)) {
+            zip.write(text.getBytes(UTF_8));
+        }
+        return Base64.getEncoder().encodeToString(zipped.toByteArray());
     }
 
     private static Mask maskOf(String value) {

@@ -36,6 +36,7 @@ class HttpBodiesTest {
             application/x-www-form-urlencoded | {a: 1}                 | a=1
             application/x-www-form-urlencoded | 'a=${input.xml}&b=1'   | a=%3Ca%2F%3E&b=1
             application/x-www-form-urlencoded; charset=latin1 | {a: ö} | a=%F6
+            application/x-www-form-urlencoded; charset=latin1 | 'a=${"ö"}' | a=%F6
             application/json; charset=latin1  | {a: ö😀}               | {"a":"\\u00f6\\ud83d\\ude00"}
             """)
     void aBodyIsEncodedAsItsTypeSays(String type, String body, String sent) throws EvaluationException {

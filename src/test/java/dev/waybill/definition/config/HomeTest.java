@@ -183,7 +183,7 @@ class HomeTest {
                 .file("routes/camel/own.yaml", camel);
 
         assertThat(home.read().camelRoutes())
-                .containsExactly(new Setup.CamelFile("routes/camel/own.yaml", camel, Set.of("direct:own")));
+                .containsExactly(new Setup.CamelFile("routes/camel/own.yaml", camel, Set.of("direct:own"), false));
     }
 
     @Test

@@ -185,7 +185,12 @@ class SourcesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"done, sub/done/a.json", "done/$simple{file:name}, done/sub/a.json", "../done, done/a.json"})
+    @CsvSource({
+        "done, sub/done/a.json",
+        "done/$simple{file:name}, done/sub/a.json",
+        "done/${file:name}, done/sub/a.json",
+        "../done, done/a.json"
+    })
     void whatIsMovedIsNotReadAgain(String move, String moved) throws IOException {
         start("uri", "file:" + s.name + "/in?delay=10&recursive=true&move=" + move);
         Files.writeString(Files.createDirectories(in.resolve("sub")).resolve("a.json"), order("-a"));
@@ -270,6 +275,21 @@ class SourcesTest {
 
         assertThat(letter.path("cause").asString()).contains("1 MiB");
         assertThat(in.resolve(".camel/large.json")).hasSize(Document.MAX_BYTES + 2);
+
+        Files.write(in.resolve("large.json"), new byte[Document.MAX_BYTES + 3]);
+        until(() -> filesIn("in").isEmpty());
+        assertThat(filesIn("in/.camel")).hasSize(2);
+    }
+
+    @Test
+    void aFileThatCannotBeNamedCountsAsAFailureAndHoldsUpNoOther() throws IOException {
+        start();
+        Files.writeString(in.resolve("from\\windows.json"), order("-odd"));
+
+        takeOneMore("");
+
+        assertThat(s.as("admin").get("/actuator/prometheus").text())
+                .containsPattern("waybill_source_failures_total\\{[^}]*" + s.name + "[^}]*} [1-9]");
     }
 
     @Test

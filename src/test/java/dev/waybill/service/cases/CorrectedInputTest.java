@@ -38,7 +38,27 @@ class CorrectedInputTest {
                 arguments(
                         "small",
                         List.of(step("small", "when: input.n < 100", holding("steps", write("a"))), write("stop"))),
-                arguments("lines", List.of(write("lines", "each: ${lists.range(input.n / 50)}"), write("stop"))));
+                arguments("lines", List.of(write("lines", "each: ${lists.range(input.n / 50)}"), write("stop"))),
+                arguments(
+                        "small[0]",
+                        List.of(
+                                step(
+                                        "lines",
+                                        "each: ${[input.n]}",
+                                        holding(
+                                                "steps",
+                                                step("fee", "set: ${item}"),
+                                                write("small", "when: steps.fee < 100"))),
+                                write("stop"))),
+                arguments(
+                        "small[0]",
+                        List.of(step(
+                                "lines",
+                                "each: ${[1, 2]}",
+                                holding(
+                                        "steps",
+                                        write("small", "when: item == 1 && input.n < 100"),
+                                        write("stop", "when: item == 2"))))));
     }
 
     @ParameterizedTest

@@ -41,6 +41,9 @@ public final class Configuration {
     /** Stands for a secret's own start of a placeholder while placeholders are filled. It is no character, so no text has it. */
     private static final String SEALED = "\uFDD0";
 
+    /** Begins an expression in a Camel URI, such as <code>${file:name}</code>, which would read as a placeholder with a default. */
+    private static final Pattern CAMELS_OWN = Pattern.compile("\\\\?\\$\\{(?=(file|date|date-with-timezone):)");
+
     private final Map<String, Property> file = new LinkedHashMap<>();
     private final Map<String, Property> arguments;
     private final Map<String, Property> inForce = new LinkedHashMap<>();
@@ -274,7 +277,12 @@ public final class Configuration {
     }
 
     private static String sealed(Property property) {
-        return property.literal() ? property.value().replace("${", SEALED) : property.value();
+        if (property.literal()) {
+            return property.value().replace("${", SEALED);
+        }
+        return property.name().startsWith("waybill.sources.")
+                ? CAMELS_OWN.matcher(property.value()).replaceAll(SEALED)
+                : property.value();
     }
 
     /** Spring fills placeholders again in whatever it reads. */
