@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ErrorHandlerFactory;
-import org.apache.camel.ExtendedCamelContext;
 import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.ModelCamelContext;
@@ -25,6 +24,7 @@ import org.apache.camel.support.DefaultRegistry;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.apache.camel.support.SimpleRegistry;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.logging.LoggingSystem;
@@ -147,8 +147,7 @@ public class UserRoutes {
     private void start(Setup.CamelFile file) throws RefusedException {
         Set<String> others = Set.copyOf(declared.keySet());
         running.put(file, List.of());
-        ExtendedCamelContext extension = camel.getCamelContextExtension();
-        ErrorHandlerFactory usual = extension.getErrorHandlerFactory();
+        ErrorHandlerFactory usual = camel.getCamelContextExtension().getErrorHandlerFactory();
         Throwable failure = null;
         try {
             List<RoutesBuilder> builders = read(camel, file);
@@ -159,13 +158,18 @@ public class UserRoutes {
         } catch (Exception | LinkageError e) {
             failure = e;
         }
-        // Camel would hand a file's errorHandler on to the files after it, whose writes it would then repeat.
-        extension.setErrorHandlerFactory(usual);
+        restoreErrorHandler(usual);
         declared.keySet().stream().filter(bean -> !others.contains(bean)).forEach(bean -> fileOfBean.put(bean, file));
         if (failure != null) {
             stop(file);
             throw new RefusedException(file, failure);
         }
+    }
+
+    /** Camel would hand a file's errorHandler on to the files after it, whose writes it would then repeat. */
+    @SuppressWarnings("NullAway") // Camel starts with none, though its setter does not say that it takes that.
+    private void restoreErrorHandler(@Nullable ErrorHandlerFactory usual) {
+        camel.getCamelContextExtension().setErrorHandlerFactory(usual);
     }
 
     static List<RoutesBuilder> read(CamelContext camel, Setup.CamelFile file) throws Exception {
