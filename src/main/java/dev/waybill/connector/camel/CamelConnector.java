@@ -8,10 +8,12 @@ import dev.waybill.connector.OutboundCall;
 import dev.waybill.core.answer.CallResult;
 import dev.waybill.core.request.Request;
 import dev.waybill.definition.config.LiveSetup;
+import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.destination.Destination;
 import dev.waybill.definition.workflow.Call;
 import dev.waybill.support.json.UrlEncoding;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -59,9 +61,7 @@ class CamelConnector implements Connector {
 
     @Override
     public String account(Call call, @Nullable Destination destination, Fingerprints fingerprints) {
-        return setup.get().camelRoutes().stream()
-                .filter(file -> file.endpoints().contains(((Call.Route) call).endpoint()))
-                .findFirst()
+        return fileOf(((Call.Route) call).endpoint())
                 .map(file -> fingerprints.of(file, () -> Map.of("file", file.text())))
                 .orElse("");
     }
@@ -69,7 +69,8 @@ class CamelConnector implements Connector {
     @Override
     public Delivery send(OutboundCall outbound) {
         var leftRunning = new AtomicBoolean();
-        Supplier<CallResult> call = () -> gate.pass(outbound.timeout(), () -> call(outbound, leftRunning));
+        Optional<Setup.CamelFile> file = fileOf(((Request.Route) outbound.request()).endpoint());
+        Supplier<CallResult> call = () -> gate.pass(file, outbound.timeout(), () -> call(outbound, leftRunning));
         if (outbound.reads()) {
             return Delivery.of(deadlines.within(outbound, call));
         }
@@ -84,7 +85,16 @@ class CamelConnector implements Connector {
         return deadlines.await(outbound, write).map(Delivery::of).orElse(write);
     }
 
+    private Optional<Setup.CamelFile> fileOf(String endpoint) {
+        return setup.get().camelRoutes().stream()
+                .filter(file -> file.endpoints().contains(endpoint))
+                .findFirst();
+    }
+
     private CallResult call(OutboundCall outbound, AtomicBoolean leftRunning) {
+        if (deadlines.remaining(outbound).isNegative()) {
+            return outbound.tooLate();
+        }
         String uri = ((Request.Route) outbound.request()).endpoint();
         CamelContext camel = producer.getCamelContext();
         Endpoint endpoint = camel.getEndpoint(uri);

@@ -4,10 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.waybill.core.answer.CallResult;
+import dev.waybill.definition.config.Setup;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
@@ -15,28 +16,40 @@ import org.springframework.stereotype.Component;
 /** Keeps the calls of users' routes apart from a change of those routes, which would cut them off. It is one for all, since a route may call any other. */
 @Component
 class RouteGate {
-    private static final CallResult SHUT = CallResult.Fault.neverLeft("the Camel routes are being reloaded");
+    static final CallResult SHUT = CallResult.Fault.neverLeft("its Camel file is being reloaded, or is stopped");
 
-    private final ReadWriteLock lock = new ReentrantReadWriteLock(true);
+    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(true);
     private final AtomicLong longestMillis = new AtomicLong();
+    private volatile Set<Setup.CamelFile> running = Set.of();
 
-    /** A call keeps half of its time for itself. */
-    CallResult pass(Duration timeout, Supplier<CallResult> call) {
+    /**
+     * A call keeps half of its time for itself.
+     *
+     * @param file as the ledger has recorded it for the call, since another version may reach another account
+     */
+    CallResult pass(Optional<Setup.CamelFile> file, Duration timeout, Supplier<CallResult> call) {
         longestMillis.accumulateAndGet(timeout.toMillis(), Math::max);
-        Lock passage = lock.readLock();
-        if (!Uninterruptibles.tryLockUninterruptibly(passage, timeout.dividedBy(2))) {
+        if (!Uninterruptibles.tryLockUninterruptibly(lock.readLock(), timeout.dividedBy(2))) {
             return SHUT;
         }
         try {
-            return call.get();
+            return file.stream().allMatch(running::contains) ? call.get() : SHUT;
         } finally {
-            passage.unlock();
+            lock.readLock().unlock();
         }
     }
 
-    /** Waits for the calls in flight, unless they outlast their timeouts. Returns what opens it again, on the same thread. */
-    Runnable shut() {
-        Lock bar = lock.writeLock();
-        return Uninterruptibles.tryLockUninterruptibly(bar, longestMillis.get(), MILLISECONDS) ? bar::unlock : () -> {};
+    /** Waits for the calls in flight, unless they outlast their timeouts. */
+    void shut() {
+        running = Set.of();
+        Uninterruptibles.tryLockUninterruptibly(lock.writeLock(), longestMillis.get(), MILLISECONDS);
+    }
+
+    /** On the thread that has shut it, if any has. */
+    void openTo(Set<Setup.CamelFile> files) {
+        running = Set.copyOf(files);
+        if (lock.isWriteLockedByCurrentThread()) {
+            lock.writeLock().unlock();
+        }
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ErrorHandlerFactory;
 import org.apache.camel.RoutesBuilder;
-import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.builder.RouteConfigurationBuilder;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.DefaultRegistry;
@@ -96,7 +96,9 @@ public class UserRoutes {
                 .collect(Collectors.toMap(file -> file, file -> file.toFile().lastModified()));
         // Any route may have read such a file, or taken a bean from it, when it started.
         List<Setup.CamelFile> kept = now.equals(beside) && sharedOf(files).equals(sharedOf(before)) ? files : List.of();
-        Runnable open = kept.containsAll(before) ? () -> {} : gate.shut();
+        if (!kept.containsAll(before)) {
+            gate.shut();
+        }
         Thread thread = Thread.currentThread();
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(library);
@@ -114,7 +116,7 @@ public class UserRoutes {
             throw e;
         } finally {
             thread.setContextClassLoader(own);
-            open.run();
+            gate.openTo(running.keySet());
         }
     }
 
@@ -183,19 +185,19 @@ public class UserRoutes {
         var model = (ModelCamelContext) camel;
         try {
             for (RoutesBuilder builder : requireNonNull(running.remove(file))) {
-                for (RouteDefinition route :
-                        ((RouteBuilder) builder).getRouteCollection().getRoutes()) {
+                var read = (RouteConfigurationBuilder) builder;
+                // Camel's own way to remove a configuration knows it by its id, which it need not have.
+                model.getRouteConfigurationDefinitions()
+                        .removeAll(read.getRouteConfigurationCollection().getRouteConfigurations());
+                model.removeRouteTemplateDefinitions(
+                        read.getRouteTemplateCollection().getRouteTemplates());
+                for (RouteDefinition route : read.getRouteCollection().getRoutes()) {
                     if (route.getId() != null) {
                         model.removeRouteDefinition(route);
                     }
                 }
             }
             declared.keySet().removeIf(bean -> fileOfBean.remove(bean, file));
-            if (file.shared()) {
-                // Such files all stop together, and Waybill has none of these itself.
-                model.getRouteConfigurationDefinitions().clear();
-                model.removeRouteTemplateDefinitions("*");
-            }
             // It would keep the DataSource that it found when it was made.
             camel.removeComponent("sql");
         } catch (Exception e) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import tools.jackson.databind.node.ObjectNode;
@@ -84,6 +85,9 @@ final class HttpExchange {
 
     private IOSupplier<CallResult> replyIn(OpenAnswer answer) throws IOException {
         interrupted = true;
+        // The handshake's stream begins with the session's id, which all that follows on it needs.
+        Optional.ofNullable(answer.headers().get(McpSession.SESSION))
+                .ifPresent(id -> headers.putIfAbsent(McpSession.SESSION, id));
         var events = new MessageReader(answer.body(), call.room()::spool);
         for (Message next = events.nextEvent(bookmark); next != null; next = events.nextEvent(bookmark)) {
             if (next.repliesTo(message.get("id"))) {
@@ -95,7 +99,9 @@ final class HttpExchange {
                     // Only the connection is lost.
                 }
                 Message reply = next;
-                return () -> reply.read(answer.status(), answer.headers(), call.room());
+                var head = new HashMap<>(answer.headers());
+                head.computeIfAbsent(McpSession.SESSION, headers::get);
+                return () -> reply.read(answer.status(), head, call.room());
             }
             next.close();
             next.answer().ifPresent(own -> post(own, taken -> () -> CallResult.Response.ok(Json.NULL)));

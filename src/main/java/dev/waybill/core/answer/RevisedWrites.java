@@ -10,8 +10,8 @@ import dev.waybill.definition.expression.Scope;
 import dev.waybill.definition.workflow.Lookup;
 import dev.waybill.support.json.Json;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import tools.jackson.databind.JsonNode;
 
 /** A lookup is built from the run, and a request that a person has changed no longer is. */
@@ -24,18 +24,45 @@ final class RevisedWrites {
         if (write.frozen().revision() == 0 || sent == null) {
             return false;
         }
-        String has = textOf(sent);
-        Optional<String> hadNobodyChangedIt = Freezing.unrevised(run, write).map(RevisedWrites::textOf);
+        JsonNode has = Requests.asVariable(sent);
+        Optional<JsonNode> hadNobodyChangedIt = Freezing.unrevised(run, write).map(Requests::asVariable);
         return lookup.mentions()
                 .filter(RevisedWrites::picksTheWrite)
                 .flatMap(mention -> scope.find(mention.variable()).stream().flatMap(mention.access()::in))
                 .flatMap(RevisedWrites::scalarsOf)
-                .map(value -> StringUtils.unwrap(Json.write(value), '"'))
                 .filter(value -> !value.isEmpty())
-                .anyMatch(value -> StringUtils.countMatches(has, value)
-                        < hadNobodyChangedIt
-                                .map(text -> StringUtils.countMatches(text, value))
-                                .orElse(1));
+                .map(value -> new Sought(value, value.equals(write.id().toString())))
+                .anyMatch(sought -> hadNobodyChangedIt
+                        .map(had -> !sought.staysWhereItWas(had, has))
+                        .orElseGet(() -> !sought.isAmongTheFieldsOf(has)));
+    }
+
+    /** @param unmistakable whether it still picks the write when the text around it has changed */
+    private record Sought(String value, boolean unmistakable) {
+        boolean staysWhereItWas(JsonNode had, JsonNode has) {
+            if (had.isObject()) {
+                return had.propertyStream()
+                        .allMatch(field -> staysWhereItWas(field.getValue(), has.path(field.getKey())));
+            }
+            if (had.isArray()) {
+                return IntStream.range(0, had.size()).allMatch(i -> staysWhereItWas(had.get(i), has.path(i)));
+            }
+            return scalarsOf(had)
+                    .filter(text -> text.contains(value))
+                    .allMatch(text -> has.isValueNode() && takesThePlaceOf(text, Json.asText(has)));
+        }
+
+        /** Not its headers, where an operation's id stands as the key. */
+        boolean isAmongTheFieldsOf(JsonNode request) {
+            return Stream.of("body", "query", "params")
+                    .map(request::path)
+                    .flatMap(RevisedWrites::scalarsOf)
+                    .anyMatch(text -> takesThePlaceOf(value, text));
+        }
+
+        private boolean takesThePlaceOf(String old, String text) {
+            return unmistakable ? text.contains(value) : text.equals(old);
+        }
     }
 
     private static boolean picksTheWrite(Mention mention) {
@@ -46,13 +73,11 @@ final class RevisedWrites {
         };
     }
 
-    private static Stream<JsonNode> scalarsOf(JsonNode value) {
+    private static Stream<String> scalarsOf(JsonNode value) {
         return value.isContainer()
                 ? value.valueStream().flatMap(RevisedWrites::scalarsOf)
-                : Stream.of(value).filter(scalar -> scalar.isString() || scalar.isNumber());
-    }
-
-    private static String textOf(Request request) {
-        return Json.write(Requests.asVariable(request));
+                : Stream.of(value)
+                        .filter(scalar -> scalar.isString() || scalar.isNumber())
+                        .map(Json::asText);
     }
 }

@@ -4,6 +4,7 @@ import dev.waybill.definition.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,7 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
         var files = new ArrayList<Setup.CamelFile>();
         var endpoints = new TreeMap<String, Location>();
         var ids = new HashMap<String, Location>();
+        var declaringOnly = new HashSet<String>();
         List<String> names = home.yamlIn(FOLDER);
         for (String name : names) {
             home.text(name)
@@ -41,6 +43,9 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                                 noteId(entry, name, ids, home.mistakes());
                             }
                             files.add(fileOf(name, text, entries.items()));
+                            if (entries.items().stream().allMatch(CamelRoutes::isShared)) {
+                                declaringOnly.add(name);
+                            }
                         } else {
                             home.mistakes()
                                     .add(
@@ -49,7 +54,7 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                         }
                     }));
         }
-        files.sort(Comparator.comparing(file -> !file.shared()));
+        files.sort(Comparator.comparingInt(file -> declaringOnly.contains(file.name()) ? 0 : file.shared() ? 1 : 2));
         return new CamelRoutes(List.copyOf(files), endpoints.keySet(), files.size() == names.size());
     }
 
@@ -61,9 +66,11 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                         .flatMap(entry -> directNameOf(entry).stream())
                         .map(own -> "direct:" + own)
                         .collect(Collectors.toSet()),
-                entries.stream()
-                        .anyMatch(entry -> SHARED.stream()
-                                .anyMatch(kind -> child(entry, kind).isPresent())));
+                entries.stream().anyMatch(CamelRoutes::isShared));
+    }
+
+    private static boolean isShared(Yaml entry) {
+        return SHARED.stream().anyMatch(kind -> child(entry, kind).isPresent());
     }
 
     /** Camel would put the later route in the earlier one's place. */

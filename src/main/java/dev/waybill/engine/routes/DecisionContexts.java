@@ -12,6 +12,7 @@ import dev.waybill.core.review.Case;
 import dev.waybill.core.review.CaseKind;
 import dev.waybill.core.run.Entry;
 import dev.waybill.core.run.Operation;
+import dev.waybill.core.run.OperationKey;
 import dev.waybill.core.run.Run;
 import dev.waybill.core.run.Version;
 import dev.waybill.definition.destination.Destination;
@@ -21,9 +22,11 @@ import dev.waybill.definition.workflow.Lookup;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Gathers what bears on a decision besides the operation's own history, as this node knows it now.
@@ -69,6 +72,18 @@ public record DecisionContexts(
         return write.isOfChild() || write.isLocal()
                 ? List.of()
                 : Decision.doubt(write, of(run, write, all, now), now).stream().toList();
+    }
+
+    /** A write that these entries build anew, under a new id, though it may have been sent under its old one in a gap of the ledger. */
+    public Optional<OperationKey> forgottenAmong(
+            List<Entry> entries, Run run, Map<String, Destination> all, Instant now) {
+        return entries.stream()
+                .flatMap(entry -> entry instanceof Entry.Frozen anew ? run.find(anew.key()).stream() : Stream.empty())
+                .filter(write -> !write.isOfChild() && !write.isLocal())
+                .filter(write ->
+                        Decision.doubt(write, of(run, write, all, now), now).isPresent())
+                .map(Operation::key)
+                .findFirst();
     }
 
     /** Whether the write's lookup would also find what a later run with the same key has written. */

@@ -181,6 +181,17 @@ public record Cases(
             }
             entries.addAll(review.resolve(choice, client.name(), destinations, now));
             entries.forEach(entry -> requireFreeKey(run, entry));
+            List<Entry> ofSiblings = entries.stream()
+                    .filter(entry ->
+                            entry instanceof Entry.Frozen anew && !anew.key().equals(found.key()))
+                    .toList();
+            scheduler
+                    .contexts()
+                    .forgottenAmong(ofSiblings, run, destinations, now)
+                    .ifPresent(sibling -> {
+                        throw INVALID.because("the ledger was restored, and " + sibling.name()
+                                + " may have been sent in the time that it lost; let that step go on first");
+                    });
             return entries;
         } catch (Review.InvalidChoiceException e) {
             throw INVALID.because(requireNonNull(e.getMessage()));

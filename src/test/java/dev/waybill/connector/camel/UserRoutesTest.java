@@ -142,7 +142,11 @@ class UserRoutesTest {
                             - setBody: {constant: intercepted}
                             - stop: {}
                 """);
-        node.home().write(FILE, route("direct:own", "- setBody: {constant: plain}"));
+        node.home()
+                .write(
+                        FILE,
+                        "- beans: [{name: any, type: java.lang.Object}]\n"
+                                + route("direct:own", "- setBody: {constant: plain}"));
         s.steps(step("own", "route: direct:own"));
         assertThat(s.finish().step("own").path("result").asString()).isEqualTo("intercepted");
 

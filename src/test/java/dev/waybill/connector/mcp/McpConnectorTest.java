@@ -136,6 +136,37 @@ class McpConnectorTest {
         }
     }
 
+    @Test
+    void aHandshakeIsResumedInTheSessionThatItBegan() throws IOException {
+        var sessions = new CopyOnWriteArrayList<String>();
+        var asked = new AtomicReference<JsonNode>();
+        try (var server = new Served(exchange -> {
+            JsonNode message = Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
+            if (message.has("id")) {
+                asked.set(message.get("id"));
+            }
+            String events =
+                    "data: {\"id\": %s, \"result\": {\"protocolVersion\": \"2025-11-25\", \"tools\": [], \"content\": []}}\n\n"
+                            .formatted(asked.get());
+            if (message.path("method").asString("").equals("initialize")) {
+                exchange.getResponseHeaders().set("Mcp-Session-Id", "one");
+                events = "id: e0\nretry: 1\ndata:\n\n";
+            } else {
+                sessions.add(String.valueOf(exchange.getRequestHeaders().getFirst("Mcp-Session-Id")));
+            }
+            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(events.getBytes(UTF_8));
+        })) {
+            s.destination("idempotency.header", "")
+                    .destination("url", "mcp:" + server.url())
+                    .steps(tool("a", "create"));
+
+            assertThat(s.finish().state()).isEqualTo("completed");
+            assertThat(sessions).containsOnly("one");
+        }
+    }
+
     /** The tool pings, and then its server hangs up in the middle of an event. */
     @ParameterizedTest
     @CsvSource({"200, confirmed", "404, unknown", "401, unknown", "503, unknown"})

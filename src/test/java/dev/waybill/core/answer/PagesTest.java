@@ -97,6 +97,10 @@ class PagesTest {
     false | op.id  | {"run": "agent", "n": 2}
     true  | run.client | {"run": "agent", "n": 2}
     false | run.client | {"op": "OLD", "run": "other"}
+    false | run.client | {"op": "OLD", "run": "agent-2"}
+    false | run.client | {"op": "OLD", "note": "agent"}
+    true  | op.id  | {"op": "reworded, OLD", "run": "agent"}
+    false | op.id  | {"note": "OLD", "run": "agent"}
     """)
     void aLookupProvesNothingIfAPersonHasChangedWhatItSearchesBy(boolean proves, String sought, String body)
             throws EvaluationException {

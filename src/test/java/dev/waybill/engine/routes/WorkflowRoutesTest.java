@@ -315,6 +315,20 @@ class WorkflowRoutesTest extends CamelTestSupport {
     }
 
     @Test
+    void aWriteThatWaitedWhenTheBackupWasTakenCannotBeGivenANewId() {
+        Run run = carry(accepted(needingApproval("step")));
+        OperationKey key = run.openCases().get(0).key();
+        List<Entry> anew = List.of(run.operation(key).frozen());
+        assertThat(contexts.forgottenAmong(anew, run, settings().destinations(), clock.instant()))
+                .isEmpty();
+
+        restore();
+
+        assertThat(contexts.forgottenAmong(anew, run, settings().destinations(), clock.instant()))
+                .hasValue(key);
+    }
+
+    @Test
     void aRestoredRunThatIsCancelledAsksAboutItsLaterWritesBeforeItUndoesAnything() throws Exception {
         Run run = carry(
                 accepted(Steps.undoable("a"), Steps.step("s", "signal: go"), Steps.read("r"), write("b"), write("c")));
