@@ -6,6 +6,7 @@ import dev.waybill.connector.jms.BrokerLink;
 import dev.waybill.definition.config.Client;
 import dev.waybill.definition.config.LiveSetup;
 import dev.waybill.definition.config.Settings;
+import dev.waybill.definition.config.Setup;
 import dev.waybill.definition.destination.Secret;
 import dev.waybill.ledger.database.LedgerAddress;
 import dev.waybill.ledger.restore.LedgerOrigin;
@@ -23,14 +24,18 @@ import dev.waybill.support.text.Ids;
 import dev.waybill.support.threads.Threads;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +66,7 @@ final class BackingServices implements AutoCloseable {
     BackingServices(DataFolder data, LiveSetup setup, Environment environment) {
         this.data = data;
         this.memory = Memory.ofThisProcess(data.path());
-        ledger = cue.thenApplyAsync(now -> ledger(data, environment), starters);
+        ledger = cue.thenApplyAsync(now -> ledger(data, setup.get(), environment), starters);
         broker = cue.thenApplyAsync(now -> broker(data, setup), starters);
     }
 
@@ -143,10 +148,20 @@ final class BackingServices implements AutoCloseable {
         }
     }
 
-    private LedgerAddress ledger(DataFolder data, Environment environment) {
+    private static Set<Integer> portsOf(Setup setup, Environment environment) {
+        var ports = new HashSet<>(setup.guardPorts().values());
+        Stream.of("server.port", "management.server.port")
+                .forEach(name -> ports.add(NumberUtils.toInt(environment.getProperty(name))));
+        if (setup.settings().broker() instanceof Settings.Broker.Embedded broker) {
+            ports.add(broker.port());
+        }
+        return ports;
+    }
+
+    private LedgerAddress ledger(DataFolder data, Setup setup, Environment environment) {
         String url = environment.getProperty("spring.datasource.url", "").strip();
         if (url.isEmpty()) {
-            EmbeddedPostgres embedded = own(EmbeddedPostgres.start(data));
+            EmbeddedPostgres embedded = own(EmbeddedPostgres.start(data, portsOf(setup, environment)));
             folderMark = embedded.mark();
             watch(embedded.outage());
             return embedded.address();

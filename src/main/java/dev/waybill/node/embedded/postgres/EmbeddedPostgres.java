@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.postgresql.util.PSQLState;
 
@@ -38,16 +39,24 @@ public final class EmbeddedPostgres implements AutoCloseable {
         this.mark = mark;
     }
 
-    /** Creates the database on first use, and takes over whatever a killed Waybill left behind. */
     public static EmbeddedPostgres start(DataFolder data) {
+        return start(data, Set.of());
+    }
+
+    /**
+     * Creates the database on first use, and takes over whatever a killed Waybill left behind.
+     *
+     * @param spared ports that are still free, but that the node is about to listen on
+     */
+    public static EmbeddedPostgres start(DataFolder data, Set<Integer> spared) {
         try {
-            return start(data, PostgresPrograms.installFor(data.path()));
+            return start(data, PostgresPrograms.installFor(data.path()), spared);
         } catch (IOException e) {
             throw notStarted(data, Disk.explain(e), e);
         }
     }
 
-    static EmbeddedPostgres start(DataFolder data, PostgresPrograms programs) throws IOException {
+    static EmbeddedPostgres start(DataFolder data, PostgresPrograms programs, Set<Integer> spared) throws IOException {
         Path cluster = data.path().resolve(CLUSTER);
         String password = data.remember(PASSWORD_FILE, RandomTokens::random);
         try {
@@ -57,7 +66,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
             // A copy from a backup may have lost the mode that PostgreSQL insists on.
             Disk.permit(cluster, "rwx------");
             String mark = FolderMark.renew(cluster);
-            return new EmbeddedPostgres(Supervisor.start(programs.postgres(), cluster), password, mark).verified(data);
+            return new EmbeddedPostgres(Supervisor.start(programs.postgres(), cluster, spared), password, mark)
+                    .verified(data);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new StartException("Interrupted while PostgreSQL was starting.", e);

@@ -5,10 +5,12 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,20 +42,21 @@ final class Postmaster {
         output = ProcessOutput.of(process, this::report);
     }
 
-    static Postmaster start(Program postgres, Path cluster) throws IOException, InterruptedException {
-        return start(postgres, cluster, OptionalInt.empty());
+    static Postmaster start(Program postgres, Path cluster, Set<Integer> spared)
+            throws IOException, InterruptedException {
+        return startOn(() -> freePort(spared::contains), postgres, cluster);
     }
 
     /** Takes the place of a server that has died, where its clients look for it. */
     static Postmaster restart(Program postgres, Path cluster, int port) throws IOException, InterruptedException {
         PostgresShutdown.stopOrphan(cluster);
-        return start(postgres, cluster, OptionalInt.of(port));
+        return startOn(() -> port, postgres, cluster);
     }
 
-    private static Postmaster start(Program postgres, Path cluster, OptionalInt port)
+    private static Postmaster startOn(IOSupplier<Integer> port, Program postgres, Path cluster)
             throws IOException, InterruptedException {
         for (int attempt = 1; ; attempt++) {
-            Postmaster postmaster = new Postmaster(postgres, cluster, port.isPresent() ? port.getAsInt() : freePort());
+            Postmaster postmaster = new Postmaster(postgres, cluster, port.get());
             if (postmaster.becomesReady(new PidFile(cluster))) {
                 return postmaster;
             }
@@ -127,9 +130,10 @@ final class Postmaster {
         return (setsid.with("true").succeeds() ? setsid : perl).with(program.words());
     }
 
-    private static int freePort() throws IOException {
+    /** A port that is to be spared stays taken while another is sought. */
+    static int freePort(IntPredicate spared) throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+            return spared.test(socket.getLocalPort()) ? freePort(spared) : socket.getLocalPort();
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.waybill.node.embedded.Outage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,8 +28,9 @@ final class Supervisor {
         this.current = first;
     }
 
-    static Supervisor start(Program postgres, Path cluster) throws IOException, InterruptedException {
-        var supervisor = new Supervisor(postgres, cluster, Postmaster.start(postgres, cluster));
+    static Supervisor start(Program postgres, Path cluster, Set<Integer> spared)
+            throws IOException, InterruptedException {
+        var supervisor = new Supervisor(postgres, cluster, Postmaster.start(postgres, cluster, spared));
         supervisor.watcher.setDaemon(true);
         supervisor.watcher.start();
         return supervisor;

@@ -15,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeAll;
@@ -268,9 +270,20 @@ public class EmbeddedPostgresIT {
         }
     }
 
+    @Test
+    void aPortThatTheNodeNeedsIsPassedOver() throws IOException {
+        var offered = new ArrayList<Integer>();
+
+        int chosen = Postmaster.freePort(port -> offered.add(port) && offered.size() < 3);
+
+        assertThat(offered).doesNotHaveDuplicates().hasSize(3).endsWith(chosen);
+    }
+
     private static EmbeddedPostgres startAs(PostgresAccount account, DataFolder data, Path cache) throws IOException {
         return EmbeddedPostgres.start(
-                data, PostgresPrograms.install(PostgresArchive.forThisPlatform(), account, cache, data.path()));
+                data,
+                PostgresPrograms.install(PostgresArchive.forThisPlatform(), account, cache, data.path()),
+                Set.of());
     }
 
     private static String ask(EmbeddedPostgres postgres, String query) {

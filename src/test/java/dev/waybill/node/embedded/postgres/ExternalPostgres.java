@@ -3,6 +3,7 @@ package dev.waybill.node.embedded.postgres;
 import dev.waybill.node.embedded.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** A PostgreSQL that no node owns. It stays down after a crash until the test starts it again. */
 public final class ExternalPostgres implements AutoCloseable {
@@ -15,7 +16,7 @@ public final class ExternalPostgres implements AutoCloseable {
         postgres = programs.postgres();
         cluster = folder.resolve("postgres");
         PostgresCluster.createIfMissing(cluster, programs, username, password);
-        server = Postmaster.start(postgres, cluster);
+        server = Postmaster.start(postgres, cluster, Set.of());
     }
 
     public int port() {
