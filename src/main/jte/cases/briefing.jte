@@ -25,6 +25,9 @@
       @endif
     </dd>
   </div>
+  @if(file.revisedEarlier())
+    <div id="revised" class="doubt"><dt>Changed since</dt><dd>A person has revised this request. Go by its values under “The request”, and not by those above.</dd></div>
+  @endif
   @if(found.undo())
     <div id="undoing">
       <dt>${file.open() ? "To be undone" : "What was to be undone"}</dt>

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.waybill.core.answer.CallResult;
 import dev.waybill.definition.config.Setup;
+import dev.waybill.definition.destination.Outcome;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -16,7 +17,9 @@ import org.springframework.stereotype.Component;
 /** Keeps the calls of users' routes apart from a change of those routes, which would cut them off. It is one for all, since a route may call any other. */
 @Component
 class RouteGate {
-    static final CallResult SHUT = CallResult.Fault.neverLeft("its Camel file is being reloaded, or is stopped");
+    /** That is no failure of the route, so it costs no attempt and opens no breaker. */
+    static final CallResult SHUT = new CallResult.Fault(
+            Outcome.THROTTLED, "was not sent: its Camel file is being reloaded, or is stopped", null, null);
 
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(true);
     private final AtomicLong longestMillis = new AtomicLong();

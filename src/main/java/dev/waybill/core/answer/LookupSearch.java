@@ -225,7 +225,7 @@ public final class LookupSearch implements Conversation {
         Absence.caveat(operation, context).ifPresent(this::doubt);
         if (asked.idIn(operation).equals(operation.id())
                 && RevisedWrites.escapesItsLookup(run, operation, lookup, scope)) {
-            doubt("a person has changed what it searches for in the request");
+            doubt("a person has changed the request, and it may not be searching for that one");
         }
         var found = new Matches(matches, expected(), caveat, evidence, secrets);
         return asked.later() == null

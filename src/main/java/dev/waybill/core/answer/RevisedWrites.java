@@ -5,79 +5,83 @@ import dev.waybill.core.request.Request;
 import dev.waybill.core.request.Requests;
 import dev.waybill.core.run.Operation;
 import dev.waybill.core.run.Run;
-import dev.waybill.definition.expression.Mention;
+import dev.waybill.definition.expression.EvaluationException;
 import dev.waybill.definition.expression.Scope;
+import dev.waybill.definition.expression.Variable;
 import dev.waybill.definition.workflow.Lookup;
 import dev.waybill.support.json.Json;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** A lookup is built from the run, and a request that a person has changed no longer is. */
+/**
+ * A lookup is built from the run, and a request that a person has changed no longer is. What a lookup derives from the run cannot be traced to
+ * the request's fields, so only the operation's id is trusted to find such a write.
+ */
 final class RevisedWrites {
     private RevisedWrites() {}
 
-    /** Whether a person has changed, or taken out of the write's request, a value that its lookup searches by. */
     static boolean escapesItsLookup(Run run, Operation write, Lookup lookup, Scope scope) {
         Request sent = write.frozen().request();
         if (write.frozen().revision() == 0 || sent == null) {
             return false;
         }
-        JsonNode has = Requests.asVariable(sent);
-        Optional<JsonNode> hadNobodyChangedIt = Freezing.unrevised(run, write).map(Requests::asVariable);
-        return lookup.mentions()
-                .filter(RevisedWrites::picksTheWrite)
+        Request unrevised = Freezing.unrevised(run, write).orElse(null);
+        if (unrevised == null) {
+            return true;
+        }
+        String id = write.id().toString();
+        Map<String, String> had = fieldsOf(unrevised);
+        Map<String, String> has = fieldsOf(sent);
+        // Only the request that is sent has the idempotency key.
+        has.entrySet().removeIf(field -> field.getValue().equals(id) && !had.containsKey(field.getKey()));
+        if (had.equals(has)) {
+            return false;
+        }
+        Set<String> sought = soughtBy(lookup, scope);
+        return !lookup.searchesOperationId()
+                || had.entrySet().stream().anyMatch(field -> {
+                    String old = field.getValue();
+                    String now = has.getOrDefault(field.getKey(), "");
+                    return old.contains(id) ? !now.contains(id) : !now.equals(old) && sought.contains(old);
+                });
+    }
+
+    /** The values that it reads of the run, and those that it sends. */
+    private static Set<String> soughtBy(Lookup lookup, Scope scope) {
+        var sought = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        lookup.mentions()
+                .filter(mention -> mention.variable() != Variable.RESPONSE && mention.variable() != Variable.REQUEST)
                 .flatMap(mention -> scope.find(mention.variable()).stream().flatMap(mention.access()::in))
-                .flatMap(RevisedWrites::scalarsOf)
-                .filter(value -> !value.isEmpty())
-                .map(value -> new Sought(value, value.equals(write.id().toString())))
-                .anyMatch(sought -> hadNobodyChangedIt
-                        .map(had -> !sought.staysWhereItWas(had, has))
-                        .orElseGet(() -> !sought.isAmongTheFieldsOf(has)));
+                .forEach(value -> walk("", value, (place, text) -> sought.add(text)));
+        try {
+            sought.addAll(fieldsOf(Requests.build(lookup.call(), null, scope)).values());
+        } catch (EvaluationException unbuildable) {
+            // Then it has not been sent either.
+        }
+        return sought;
     }
 
-    /** @param unmistakable whether it still picks the write when the text around it has changed */
-    private record Sought(String value, boolean unmistakable) {
-        boolean staysWhereItWas(JsonNode had, JsonNode has) {
-            if (had.isObject()) {
-                return had.propertyStream()
-                        .allMatch(field -> staysWhereItWas(field.getValue(), has.path(field.getKey())));
-            }
-            if (had.isArray()) {
-                return IntStream.range(0, had.size()).allMatch(i -> staysWhereItWas(had.get(i), has.path(i)));
-            }
-            return scalarsOf(had)
-                    .filter(text -> text.contains(value))
-                    .allMatch(text -> has.isValueNode() && takesThePlaceOf(text, Json.asText(has)));
-        }
-
-        /** Not its headers, where an operation's id stands as the key. */
-        boolean isAmongTheFieldsOf(JsonNode request) {
-            return Stream.of("body", "query", "params")
-                    .map(request::path)
-                    .flatMap(RevisedWrites::scalarsOf)
-                    .anyMatch(text -> takesThePlaceOf(value, text));
-        }
-
-        private boolean takesThePlaceOf(String old, String text) {
-            return unmistakable ? text.contains(value) : text.equals(old);
-        }
+    /** Of the parts that a person can change, by their places. */
+    private static Map<String, String> fieldsOf(Request request) {
+        JsonNode parts = Requests.asVariable(request);
+        var fields = new HashMap<String, String>();
+        Stream.of("body", "query", "params").forEach(part -> walk(part, parts.path(part), fields::put));
+        return fields;
     }
 
-    private static boolean picksTheWrite(Mention mention) {
-        return switch (mention.variable()) {
-            case RESPONSE, REQUEST -> false;
-            case OP -> mention.isOperationId();
-            default -> true;
-        };
-    }
-
-    private static Stream<String> scalarsOf(JsonNode value) {
-        return value.isContainer()
-                ? value.valueStream().flatMap(RevisedWrites::scalarsOf)
-                : Stream.of(value)
-                        .filter(scalar -> scalar.isString() || scalar.isNumber())
-                        .map(Json::asText);
+    private static void walk(String place, JsonNode value, BiConsumer<String, String> leaves) {
+        if (value.isObject()) {
+            value.forEachEntry((name, inner) -> walk(place + "/" + name, inner, leaves));
+        } else if (value.isArray()) {
+            IntStream.range(0, value.size()).forEach(i -> walk(place + "/" + i, value.get(i), leaves));
+        } else if (!value.isMissingNode()) {
+            leaves.accept(place, Json.asText(value));
+        }
     }
 }

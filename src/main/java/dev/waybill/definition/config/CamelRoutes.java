@@ -41,6 +41,11 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                             for (Yaml entry : entries.items()) {
                                 noteEndpoint(entry, name, endpoints, home.mistakes());
                                 noteId(entry, name, ids, home.mistakes());
+                                child(entry, "templatedRoute")
+                                        .ifPresent(unused -> home.mistakes()
+                                                .add(
+                                                        new Location(name, entry.line()),
+                                                        "a templatedRoute would never start; write the route out"));
                             }
                             files.add(fileOf(name, text, entries.items()));
                             if (entries.items().stream().allMatch(CamelRoutes::isShared)) {

@@ -52,7 +52,7 @@ final class RunningSource {
         this.intake = intake;
         this.messages = endpoints.messages();
         this.routeId = "waybill/sources/" + source.name();
-        this.trouble = new SourceTrouble(source, "takes nothing, and tries again", intake.metrics());
+        this.trouble = new SourceTrouble(source, "cannot take all that waits, and tries again", intake.metrics());
         this.starting = new Loop("starting the source " + source.name(), this::startRoute);
         this.replies = endpoints.replies() == null
                 ? null

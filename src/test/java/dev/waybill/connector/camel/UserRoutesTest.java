@@ -179,6 +179,13 @@ class UserRoutesTest {
     }
 
     @Test
+    void aRouteThatWouldNeverStartIsRefused() {
+        node.home().write(FILE, "- templatedRoute: {routeTemplateRef: any}");
+
+        assertThat(s.as("admin").post("/v1/reload", "").detail()).contains(FILE + ":1", "would never start");
+    }
+
+    @Test
     void twoRoutesCannotHaveOneId() {
         for (String name : List.of("a", "b")) {
             node.home()

@@ -93,24 +93,25 @@ class PagesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-    true  | op.id  | {"op": "OLD", "run": "agent", "n": 2}
-    false | op.id  | {"run": "agent", "n": 2}
-    true  | run.client | {"run": "agent", "n": 2}
-    false | run.client | {"op": "OLD", "run": "other"}
-    false | run.client | {"op": "OLD", "run": "agent-2"}
-    false | run.client | {"op": "OLD", "note": "agent"}
-    true  | op.id  | {"op": "reworded, OLD", "run": "agent"}
-    false | op.id  | {"note": "OLD", "run": "agent"}
+    true  | op.id | {"op": "OLD", "run": "AGENT", "list": "news", "n": 2}
+    true  | op.id | {"op": "reworded, OLD", "run": "AGENT", "list": "news"}
+    false | op.id | {"run": "AGENT", "list": "news", "n": 1}
+    false | op.id | {"note": "OLD", "run": "AGENT", "list": "news", "n": 1}
+    false | op.id | {"op": "OLD", "run": "AGENT", "list": "other", "n": 1}
+    false | op.id + run.client | {"op": "OLD", "run": "AGENT-2", "list": "news", "n": 1}
+    true  | run.client | {"op": "OLD", "run": "AGENT", "list": "news", "n": 1}
+    false | run.client | {"op": "OLD", "run": "other", "list": "news", "n": 1}
+    false | run.client | {"op": "OLD", "run": "AGENT", "list": "news", "n": 1, "archived": true}
     """)
-    void aLookupProvesNothingIfAPersonHasChangedWhatItSearchesBy(boolean proves, String sought, String body)
+    void onlyItsIdProvesAbsentAWriteThatAPersonHasChanged(boolean proves, String sought, String body)
             throws EvaluationException {
         Story story = new Story(
                         "",
                         Steps.write(
                                 "a",
-                                "body: {op: '${op.id}', run: '${run.client}', n: 1}",
+                                "body: {op: '${op.id}', run: '${run.client.upperAscii()}', list: news, n: 1}",
                                 "lookup: {http: 'GET /a/${" + sought
-                                        + "}/${run.acceptedAt}', matches: '${response.body}', settle: 1s}"))
+                                        + "}/${run.acceptedAt}', query: {list: news}, matches: '${response.body}', settle: 1s}"))
                 .begin(A);
         Operation old = story.run.operation(A);
         JsonNode revised = Json.MAPPER.readTree(body.replace("OLD", old.id().toString()));

@@ -82,6 +82,22 @@ class GuardedCasesTest {
     }
 
     @Test
+    void aCaseSaysIfItsRequestIsNoLongerTheOneThatWasAskedFor() {
+        guard.open();
+        s.world.script("POST a", Behaviour.status(403), Behaviour.status(500));
+        JsonNode denied = guard.runOf(guard.post("/a", "{\"to\": \"old\"}")).openCase("denied");
+        String id = s.resolve(denied, "revise", "\"body\": {\"to\": \"new\"}")
+                .openCase("unknown-outcome")
+                .path("id")
+                .asString();
+        Visitor reviewer = Visitor.signedIn("reviewer");
+
+        assertThat(reviewer.open("/cases/" + id).text("#briefing")).contains("A person has revised this request");
+        assertThat(reviewer.open("/cases/" + denied.path("id").asString()).text("#briefing"))
+                .doesNotContain("has revised");
+    }
+
+    @Test
     void onlyItsOwnersSeeWhereWritesHaveGone() {
         guard.open();
         guard.post("/a/alice/dismissal", "{}");

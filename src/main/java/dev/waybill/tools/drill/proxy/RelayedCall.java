@@ -83,9 +83,20 @@ record RelayedCall(
 
     /** The real result, or else the fault that the drill has put in its place. */
     static CallResult resultOf(CallResult carried) {
-        if (!(carried instanceof CallResult.Response response)
-                || !response.headers().containsKey(REAL)) {
+        if (!(carried instanceof CallResult.Response response)) {
             return carried;
+        }
+        if (!response.headers().containsKey(REAL)) {
+            // A route's bare status would not say that nothing was done.
+            return response.status() == InjectedAnswers.GATE.status()
+                    ? new CallResult.Response(
+                            response.status(),
+                            response.headers(),
+                            response.body(),
+                            response.text(),
+                            false,
+                            Outcome.DENIED)
+                    : response;
         }
         Result result = Json.MAPPER.readValue(response.text(), Result.class);
         Answered answer = result.answer();

@@ -54,6 +54,15 @@ public record CaseFile(
                 .count();
     }
 
+    /** Whether a person revised its request before this case, so that the request may differ from what was asked for. */
+    boolean revisedEarlier() {
+        return run().cases().stream()
+                .takeWhile(other -> !other.id().equals(report().id()))
+                .filter(other -> other.step().equals(report().step()) && other.undo() == report().undo())
+                .anyMatch(other ->
+                        other.resolution() != null && other.resolution().action() == CaseAction.REVISE);
+    }
+
     boolean open() {
         return report().resolution() == null;
     }
