@@ -95,15 +95,15 @@ public class UserRoutes {
         Map<Path, Long> now = Library.filesBeside(library.routes()).stream()
                 .collect(Collectors.toMap(file -> file, file -> file.toFile().lastModified()));
         // Any route may have read such a file, or taken a bean from it, when it started.
-        List<Setup.CamelFile> kept = now.equals(beside) && sharedOf(files).equals(sharedOf(before)) ? files : List.of();
-        if (!kept.containsAll(before)) {
+        boolean restartsAll = !now.equals(beside) || !sharedOf(files).equals(sharedOf(before));
+        if (restartsAll || !files.containsAll(before)) {
             gate.shut();
         }
         Thread thread = Thread.currentThread();
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(library);
         try {
-            stopAllBut(kept);
+            stopAllBut(restartsAll ? List.of() : files);
             for (Setup.CamelFile file : files) {
                 if (!running.containsKey(file)) {
                     start(file);
@@ -111,7 +111,7 @@ public class UserRoutes {
             }
             beside = now;
         } catch (RefusedException e) {
-            stopAllBut(kept.isEmpty() ? kept : before);
+            stopAllBut(restartsAll ? List.of() : before);
             restore(before);
             throw e;
         } finally {

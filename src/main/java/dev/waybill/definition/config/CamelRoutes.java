@@ -41,11 +41,7 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
                             for (Yaml entry : entries.items()) {
                                 noteEndpoint(entry, name, endpoints, home.mistakes());
                                 noteId(entry, name, ids, home.mistakes());
-                                child(entry, "templatedRoute")
-                                        .ifPresent(unused -> home.mistakes()
-                                                .add(
-                                                        new Location(name, entry.line()),
-                                                        "a templatedRoute would never start; write the route out"));
+                                refuseIfTemplated(entry, name, home.mistakes());
                             }
                             files.add(fileOf(name, text, entries.items()));
                             if (entries.items().stream().allMatch(CamelRoutes::isShared)) {
@@ -76,6 +72,13 @@ public record CamelRoutes(List<Setup.CamelFile> files, Set<String> endpoints, bo
 
     private static boolean isShared(Yaml entry) {
         return SHARED.stream().anyMatch(kind -> child(entry, kind).isPresent());
+    }
+
+    /** Its consumer is not written down, so neither a step's check nor a drill could tell what it takes. */
+    private static void refuseIfTemplated(Yaml entry, String file, Mistakes mistakes) {
+        if (child(entry, "templatedRoute").isPresent()) {
+            mistakes.add(new Location(file, entry.line()), "a templatedRoute would never start; write the route out");
+        }
     }
 
     /** Camel would put the later route in the earlier one's place. */
