@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Keeps the calls of users' routes apart from a change of those routes, which would cut them off. It is one for all, since a route may call any other. */
@@ -20,6 +22,8 @@ class RouteGate {
     /** That is no failure of the route, so it costs no attempt and opens no breaker. */
     static final CallResult SHUT = new CallResult.Fault(
             Outcome.THROTTLED, "was not sent: its Camel file is being reloaded, or is stopped", null, null);
+
+    private static final Logger log = LoggerFactory.getLogger(RouteGate.class);
 
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(true);
     private final AtomicLong longestMillis = new AtomicLong();
@@ -45,7 +49,9 @@ class RouteGate {
     /** Waits for the calls in flight, unless they outlast their timeouts. */
     void shut() {
         running = Set.of();
-        Uninterruptibles.tryLockUninterruptibly(lock.writeLock(), longestMillis.get(), MILLISECONDS);
+        if (!Uninterruptibles.tryLockUninterruptibly(lock.writeLock(), longestMillis.get(), MILLISECONDS)) {
+            log.warn("a call of a Camel route has outlasted its timeout; the reload goes on, and may cut it off");
+        }
     }
 
     /** On the thread that has shut it, if any has. */
