@@ -148,7 +148,6 @@ public final class DrillCommand extends Subcommand {
         return new DrillPlan.Options(steps, chosen, webhookPort, timeout, maxWait);
     }
 
-    /** Found out now, and not after the writes. */
     private void requireConsent() {
         if (yes) {
             return;

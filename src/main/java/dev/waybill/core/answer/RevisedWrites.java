@@ -43,13 +43,15 @@ final class RevisedWrites {
         if (had.equals(has)) {
             return false;
         }
+        if (!lookup.searchesOperationId()) {
+            return true;
+        }
         Set<String> sought = soughtBy(lookup, scope);
-        return !lookup.searchesOperationId()
-                || had.entrySet().stream().anyMatch(field -> {
-                    String old = field.getValue();
-                    String now = has.getOrDefault(field.getKey(), "");
-                    return old.contains(id) ? !now.contains(id) : !now.equals(old) && sought.contains(old);
-                });
+        return had.entrySet().stream().anyMatch(field -> {
+            String old = field.getValue();
+            String now = has.getOrDefault(field.getKey(), "");
+            return old.contains(id) ? !now.contains(id) : !now.equals(old) && sought.contains(old);
+        });
     }
 
     /** The values that it reads of the run, and those that it sends. */

@@ -29,10 +29,9 @@ public final class Compression {
 
     /** @throws IllegalArgumentException with advice for the caller */
     static byte[] undone(byte[] content, Map<String, String> headers) {
-        return content.length == 0 || !isDeclaredIn(headers) ? content : inflated(content);
-    }
-
-    private static byte[] inflated(byte[] content) {
+        if (content.length == 0 || !isDeclaredIn(headers)) {
+            return content;
+        }
         try (var unzipped = new GZIPInputStream(new ByteArrayInputStream(content))) {
             byte[] plain = unzipped.readNBytes(MAX_BYTES + 1);
             if (plain.length > MAX_BYTES) {

@@ -56,7 +56,7 @@ public final class HttpBodies {
                         && MediaType.of(type).takesText())
                 .map(type -> request.withHeader(MediaType.HEADER, type))
                 .orElse(request);
-        Optional<JsonNode> value = escapedFor(typeOf(typed), body).find(scope);
+        Optional<JsonNode> value = escapedFor(typed, body).find(scope);
         return value.isEmpty() ? request : put(typed, value.get(), WireFormat.of(destination));
     }
 
@@ -129,11 +129,12 @@ public final class HttpBodies {
                         found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
     }
 
-    private static Value escapedFor(MediaType type, Value body) {
+    private static Value escapedFor(Request.Http request, Value body) {
+        MediaType type = typeOf(request);
         if (type.isXml()) {
             return body.escaping(XML::escape);
         }
-        Charset charset = requireNonNullElse(type.charset(), UTF_8);
+        Charset charset = charsetOf(request);
         // What the charset cannot spell stays as it is, and is refused with the rest of the text.
         return type.name().equals(MediaType.FORM)
                 ? body.escaping(

@@ -65,12 +65,12 @@ public record Migration(
         if (!OF_A_STOPPED_STEP.contains(open.kind())) {
             return Optional.of("a case of the kind " + open.kind().word() + " has no step to build anew");
         }
-        if (!run.workflow().guarded() && isChangedByHand(run, open.key())) {
-            return Optional.of(
-                    "a person has changed this request, and it would be built anew without that; correct the run's input first");
+        if (run.workflow().guarded()) {
+            return Optional.of("a write that came through the guard has no workflow to mend");
         }
-        return run.workflow().guarded()
-                ? Optional.of("a write that came through the guard has no workflow to mend")
+        return isChangedByHand(run, open.key())
+                ? Optional.of(
+                        "a person has changed this request, and it would be built anew without that; correct the run's input first")
                 : Optional.empty();
     }
 

@@ -41,7 +41,7 @@ public record Difference(Subject subject, String name, Change change) {
                 .toList();
     }
 
-    private static List<Difference> between(Subject subject, Map<String, ?> now, Map<String, ?> next) {
+    static List<Difference> between(Subject subject, Map<String, ?> now, Map<String, ?> next) {
         var names = new TreeSet<>(now.keySet());
         names.addAll(next.keySet());
         return names.stream()

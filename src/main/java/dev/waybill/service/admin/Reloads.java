@@ -3,7 +3,6 @@ package dev.waybill.service.admin;
 import static dev.waybill.service.Refusal.Kind.INVALID;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Sets;
 import dev.waybill.connector.camel.OfflineCamel;
 import dev.waybill.connector.camel.UserRoutes;
 import dev.waybill.core.audit.AuditAction;
@@ -210,12 +209,10 @@ public class Reloads {
             }
         });
         // Camel fills its placeholders from the properties that the node started with.
-        new TreeSet<>(Sets.union(digestsAtStart.keySet(), setup.digests().keySet()))
-                .stream()
-                        .filter(group -> !Objects.equals(
-                                digestsAtStart.get(group), setup.digests().get(group)))
-                        .filter(group -> setup.camelRoutes().stream().anyMatch(file -> file.reads(group)))
-                        .forEach(names::add);
+        Difference.between(Difference.Subject.PROPERTIES, digestsAtStart, setup.digests()).stream()
+                .map(Difference::name)
+                .filter(group -> setup.camelRoutes().stream().anyMatch(file -> file.reads(group)))
+                .forEach(names::add);
         return names;
     }
 }

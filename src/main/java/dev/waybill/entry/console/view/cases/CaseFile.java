@@ -48,10 +48,7 @@ public record CaseFile(
 
     /** How often people have revised the run. A form that saw fewer revisions may hold an input that is out of date. */
     public long revisions() {
-        return run().cases().stream()
-                .filter(other ->
-                        other.resolution() != null && other.resolution().action() == CaseAction.REVISE)
-                .count();
+        return run().cases().stream().filter(CaseFile::wasRevised).count();
     }
 
     /** Whether a person revised its request before this case, so that the request may differ from what was asked for. */
@@ -59,8 +56,11 @@ public record CaseFile(
         return run().cases().stream()
                 .takeWhile(other -> !other.id().equals(report().id()))
                 .filter(other -> other.step().equals(report().step()) && other.undo() == report().undo())
-                .anyMatch(other ->
-                        other.resolution() != null && other.resolution().action() == CaseAction.REVISE);
+                .anyMatch(CaseFile::wasRevised);
+    }
+
+    private static boolean wasRevised(CaseReport found) {
+        return found.resolution() != null && found.resolution().action() == CaseAction.REVISE;
     }
 
     boolean open() {
